@@ -1,0 +1,1 @@
+"""Sentence-by-sentence checking of a model's answer. Plain Python: no Django, database or network."""

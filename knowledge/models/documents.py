@@ -1,0 +1,76 @@
+"""Documents, their versions and their articles."""
+
+import uuid
+
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+from simple_history.models import HistoricalRecords
+
+from knowledge.models.library import KnowledgeBase
+
+
+class DocumentQuerySet(models.QuerySet["Document"]):
+    def in_force(self) -> "DocumentQuerySet":
+        today = timezone.localdate()
+        return self.filter(
+            Q(effective_on=None) | Q(effective_on__lte=today),
+            Q(expires_on=None) | Q(expires_on__gte=today),
+            Q(superseded_on=None) | Q(superseded_on__gt=today),
+            status=Document.Status.PUBLISHED,
+        )
+
+
+class Document(models.Model):
+    class Status(models.TextChoices):
+        DRAFT = "draft", "草稿"
+        PUBLISHED = "published", "已发布"
+        WITHDRAWN = "withdrawn", "已撤回"
+
+    knowledge_base = models.ForeignKey(KnowledgeBase, models.CASCADE, verbose_name="知识库", related_name="documents")
+    title = models.CharField("标题", max_length=500)
+    status = models.CharField("状态", max_length=10, choices=Status, default=Status.DRAFT)
+    number = models.CharField("发文字号", max_length=200, blank=True)
+    issuer = models.CharField("发文机关", max_length=300, blank=True)
+    issued_on = models.DateField("发布日期", null=True, blank=True)
+    effective_on = models.DateField("施行日期", null=True, blank=True)
+    expires_on = models.DateField("有效期至", null=True, blank=True)
+    official_url = models.URLField("官方链接", max_length=2000, blank=True)
+    # The versions of one document share a series, and each knows the day on which the next takes over.
+    series = models.UUIDField(default=uuid.uuid4, editable=False, db_index=True)
+    superseded_on = models.DateField("被取代日期", null=True, editable=False)
+    created_at = models.DateTimeField("导入时间", auto_now_add=True)
+    history = HistoricalRecords()
+
+    objects = DocumentQuerySet.as_manager()
+
+    class Meta:
+        verbose_name = verbose_name_plural = "文档"
+        permissions = [("publish_document", "可以发布和撤回文档")]
+
+    def __str__(self) -> str:
+        return self.title
+
+
+class Article(models.Model):
+    """Whatever a badge can point at: a 条, a guide's section, a FAQ entry, a run of table rows."""
+
+    document = models.ForeignKey(Document, models.CASCADE, verbose_name="文档", related_name="articles")
+    position = models.PositiveIntegerField("顺序")
+    chapter = models.CharField("章", max_length=300, blank=True)
+    section = models.CharField("节", max_length=300, blank=True)
+    clause = models.CharField("条款号或小标题", max_length=500, blank=True)
+    text = models.TextField("正文")
+    phrasings = models.TextField("其他问法", blank=True, help_text="群众可能怎样问，每行一种。只用于检索，不会被引用。")
+    history = HistoricalRecords()
+
+    class Meta:
+        verbose_name = verbose_name_plural = "条文"
+        ordering = ["document_id", "position", "id"]
+
+    def __str__(self) -> str:
+        return f"{self.document.title} {self.clause}".strip()
+
+    @property
+    def anchor(self) -> str:
+        return f"article-{self.pk}"
