@@ -1,0 +1,67 @@
+"""Tells words that state nothing, and so need no check, from words that only look that way."""
+
+import re
+
+from chat.citations import words
+
+_LONGEST_LABEL = 30  # in Chinese characters or English syllables, roughly
+_LONGEST_LEAD_IN = 45
+_TITLE = re.compile(r"《[^《》]{1,100}》")
+_CLAUSE_BREAK = re.compile(r"[，,；;。！!~～]")
+
+
+def _length(text: str) -> int:
+    return (len(text.encode()) + 2) // 3
+
+
+def _clauses(text: str) -> list[str]:
+    return [clause.strip() for clause in _CLAUSE_BREAK.split(text) if words.squeeze(clause)]
+
+
+def states_rule(text: str) -> bool:
+    text = _TITLE.sub("", text)
+    return bool(words.FIGURE.search(text) or words.RULE.search(text))
+
+
+def is_courtesy(text: str) -> bool:
+    return not states_rule(text) and all(words.COURTESY.fullmatch(clause) for clause in _clauses(text))
+
+
+def is_question(text: str, stop: str) -> bool:
+    """A question and nothing else: no statement leads up to it."""
+    if not stop.endswith(("？", "?")) or states_rule(text):
+        return False
+    return all(_frames(clause) or clause == "请问" for clause in _clauses(text)[:-1])
+
+
+def names_topic(text: str) -> bool:
+    return is_label(text) and words.TOPIC.search(text) is not None
+
+
+def is_label(text: str) -> bool:
+    """A heading, a column's title or the words before a colon, that only name a subject."""
+    text = re.sub(r"^(?:第.{1,2}步|步骤.{1,2}|step \d)[：:] ?", "", _TITLE.sub("", text), flags=re.IGNORECASE)
+    if _length(text) > _LONGEST_LABEL or len(_clauses(text)) > 1 or words.FIGURE.search(text):
+        return False
+    if "的" in text[-5:] and words.TOPIC.search(text):  # such as 不予受理的情形
+        return True
+    if words.RULE.search(text):
+        return False
+    return bool(words.INTERROGATIVE.search(text)) or not words.ASSERTION.search(
+        re.sub("不动产|不同|首都|成都", "", text)
+    )
+
+
+def only_introduces(text: str) -> bool:
+    """A lead-in whose facts are all in what follows it."""
+    *opening, last = _clauses(_TITLE.sub("某", text)) or [""]
+    if not all(_frames(clause) for clause in opening):
+        return False
+    announces = words.POINTER.search(last) or re.search("(?:需要?|包括|提交|提供|携带|准备|是|有|为)$", last)
+    if announces and _length(last) <= _LONGEST_LEAD_IN:
+        return not states_rule(re.sub("应当|必须|须|must|shall", "", last))
+    return is_label(last)
+
+
+def _frames(clause: str) -> bool:
+    return not states_rule(clause) and bool(words.FRAMING.fullmatch(clause) or words.COURTESY.fullmatch(clause))

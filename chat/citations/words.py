@@ -1,0 +1,39 @@
+"""The word lists of words.toml, compiled."""
+
+import re
+import tomllib
+from pathlib import Path
+
+_LISTS = tomllib.loads(Path(__file__).with_name("words.toml").read_text(encoding="utf-8"))
+
+
+def _compile(name: str, template: str = "{}") -> re.Pattern[str]:
+    return re.compile(template.format("|".join(_LISTS[name])), re.IGNORECASE)
+
+
+DELIBERATION = _compile("deliberation")
+COURTESY = _compile("courtesy")
+FIGURE = _compile("figure")
+RULE = _compile("rule")
+ASSERTION = _compile("assertion")
+INTERROGATIVE = _compile("interrogative")
+TOPIC = _compile("topic", "(?:{})$")
+POINTER = _compile("pointer")
+FRAMING = _compile("framing")
+REQUIREMENTS = _compile("requirements")
+SOURCE_TITLE = _compile(
+    "source_titles", r"\W{{0,6}}(?:[一二三四五六七八九十\d]{{1,2}}[、.] ?)?(?:{})(?:\W*$|[】\]]? ?[：:])"
+)
+SERVER_TITLE = _compile("server_titles", r"\W{{0,4}}(?:{})(?:\W*$|[：:] ?)")
+ABBREVIATION = _compile("abbreviations", r"(?<![a-z'’])(?:{})$")
+
+
+def squeeze(text: str) -> str:
+    """Letters and digits alone, for comparing words whatever their punctuation."""
+    return re.sub(r"[\W_]+", "", text).casefold()
+
+
+def terms(text: str) -> set[str]:
+    """Pairs of Chinese characters, and whole words in other scripts."""
+    pairs = re.findall(r"(?=([\u3400-\u9fff]{2}))", text)
+    return {*pairs, *re.findall(r"[a-z]{3,}|\d+", text.casefold())}

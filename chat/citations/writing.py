@@ -1,0 +1,95 @@
+"""Writes pieces as the Markdown of the API: text with markers, then the server's own list of sources."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from chat.citations.escaping import escape_markdown, link, link_target, marker_field
+from chat.citations.excerpts import quoted_markdown
+from chat.citations.findings import Evidence, Passage
+from chat.citations.lines import BULLET, cells, is_table_rule
+from chat.citations.pieces import Grounds, Piece, Style
+
+__all__ = ["escape_markdown", "piece_text", "source_list"]
+
+_NO_BASIS = "以上建议未在知识库中找到依据，仅供参考。"
+
+
+def piece_text(piece: Piece, grounds: Grounds) -> str:
+    sources = dict.fromkeys(evidence.source for evidence in piece.evidence)
+    if grounds.style is Style.WEB:
+        numbers, markers = "".join(f"【来源{source}】" for source in sources), []
+    else:
+        numbers, markers = "", list(dict.fromkeys(_marker(grounds.passages[source - 1]) for source in sources))
+    markers += ["[[AI建议]]"] * piece.advice
+    markers += [f"[[推荐应用:{marker_field(app.name)}:{marker_field(app.slug)}]]" for app in piece.apps]
+    return piece.text + numbers + "".join(f" {marker}" for marker in markers) + piece.tail
+
+
+def _marker(passage: Passage) -> str:
+    clause = marker_field(passage.clause)
+    return f"[[知识库:{marker_field(passage.document)}{':' if clause else ''}{clause}]]"
+
+
+def source_list(pieces: Sequence[Piece], grounds: Grounds) -> str:
+    """The block that ends an answer, starting with its blank line; "" if there is nothing to list."""
+    if grounds.style is Style.WEB:
+        return _web_sources(grounds.passages)
+    cited: dict[int, list[Evidence]] = {}
+    for evidence in (evidence for piece in pieces for evidence in piece.evidence):
+        cited.setdefault(evidence.source, []).append(evidence)
+    advice = dict.fromkeys(_advice(piece) for piece in pieces if piece.advice)
+    apps = dict.fromkeys(app for piece in pieces for app in piece.apps)
+    lines = [
+        *_section("知识库引用", [_citation(grounds.passages[source - 1], spans) for source, spans in cited.items()]),
+        *_section("AI建议", list(advice)),
+        *(["", _NO_BASIS] if advice else []),
+        *_section("推荐应用", [link(escape_markdown(app.name), app.url) for app in apps]),
+    ]
+    return "\n\n" + "\n".join(f"> {line}".rstrip() for line in ["**来源说明**", *lines]) if lines else ""
+
+
+def _section(title: str, entries: list[str]) -> list[str]:
+    return ["", f"**{title}：**", *(f"- {entry}" for entry in entries)] if entries else []
+
+
+def _citation(passage: Passage, spans: Iterable[Evidence]) -> str:
+    title = link(escape_markdown(passage.document.replace("【", "〔").replace("】", "〕")), passage.url)
+    if title.startswith("来源"):  # in its brackets it would read as a marker
+        title = f"《{title}》"
+    quotes = "……".join(_quote(passage.text[start:end]) for start, end in _merged(passage.text, spans))
+    return f"【{title}】{escape_markdown(passage.clause)}：{quotes}"
+
+
+def _merged(text: str, spans: Iterable[Evidence]) -> list[tuple[int, int]]:
+    """The spans in reading order, joined where only punctuation or an item's number lies between."""
+    merged: list[tuple[int, int]] = []
+    for span in sorted(spans):
+        if merged and not re.search(r"\w", BULLET.sub("", text[merged[-1][1] : span.start])):
+            merged[-1] = merged[-1][0], max(merged[-1][1], span.end)
+        else:
+            merged.append((span.start, span.end))
+    return merged
+
+
+def _quote(text: str) -> str:
+    lines = (line.strip() for line in text.split("\n") if not is_table_rule(line.strip()))
+    prose = ("，".join(filter(None, cells(line))) + "；" if line.startswith("|") else line for line in lines)
+    return quoted_markdown(" ".join(prose).rstrip("；"))
+
+
+def _advice(piece: Piece) -> str:
+    """The words of a piece without the bullet, hashes or bars that place it."""
+    text = piece.text.strip()
+    if text.startswith("|"):
+        return "，".join(filter(None, cells(text)))
+    bullet = BULLET.match(text)
+    return text[bullet.end() :] if bullet else text.lstrip("# ")
+
+
+def _web_sources(passages: Sequence[Passage]) -> str:
+    entries = []
+    for number, passage in enumerate(passages, 1):
+        address = link_target(passage.url)
+        title = escape_markdown(passage.document) or "无标题"
+        entries.append(f"[{number}] **{title}**" + (f"\n    链接：{address}" if address else ""))
+    return "\n\n".join(["", "---", "## 信息来源", *entries]) if entries else ""
