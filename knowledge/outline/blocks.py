@@ -1,0 +1,50 @@
+"""What every reader hands to the outliner: paragraphs and tables, in reading order."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(slots=True)
+class Paragraph:
+    text: str
+    level: int = 0  # 1 to 9 where the file itself marks a heading
+    prominent: bool = False  # bold, centred or enlarged
+
+
+@dataclass(eq=False, slots=True)
+class Cell:
+    """The positions that a merged cell covers all hold the same object."""
+
+    text: str
+
+
+@dataclass
+class Table:
+    rows: list[list[Cell]]
+    name: str = ""  # a sheet's name
+
+
+Block = Paragraph | Table
+
+
+@dataclass
+class Content:
+    blocks: list[Block]
+    title_hint: str = ""  # a web page's own title, perhaps with the site's name attached
+    warnings: list[str] = field(default_factory=list)
+    scanned: bool = False
+
+
+def distinct(row: list[Cell]) -> list[Cell]:
+    """The row's filled cells, a merged one once."""
+    return [cell for cell in dict.fromkeys(row) if cell.text]
+
+
+def text_of(block: Block) -> str:
+    return block.text if isinstance(block, Paragraph) else ""
+
+
+def length_of(blocks: list[Block]) -> int:
+    return sum(
+        len(block.text) if isinstance(block, Paragraph) else sum(len(c.text) + 4 for row in block.rows for c in row)
+        for block in blocks
+    )

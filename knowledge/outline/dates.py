@@ -1,0 +1,82 @@
+"""Dates as documents spell them, and the days on which a document says that it starts and ends."""
+
+import calendar
+import re
+from datetime import date, timedelta
+
+from knowledge.outline.labels import NUMERAL, to_number
+
+_YEAR = "[12一二][0-9〇○◯ΟОOo零一二三四五六七八九]{3}"
+_SMALL = "[0-9]{1,2}|[一二三四五六七八九十廿卅]{1,3}"
+DATE = rf"(?<![0-9]){_YEAR} ?[年./．-] ?(?:{_SMALL}|元) ?[月./．-] ?(?:{_SMALL})(?![0-9])(?: ?[日号])?"
+_DATE = re.compile(DATE)
+_PARTS = re.compile("[ 年月日号./．-]+")
+_SELF = "本(?:实施|暂行|试行|管理|补充|指导|若干)?(?:法典?|条例|办法|规[定则程范划]|细则|通[知告]|公告|意见|决定|方案|措施|政策|指[南引]|解释|文件?|标准|制度|章程|修正案|批复)"
+_ITSELF = rf"(?:{_SELF}|本?《[^《》]{{1,60}}》|(?:上述|以上)(?:政策|规定|标准|措施))"
+_RELEASE = "(?:公布|发布|印发|颁布|下发|发文|通过|签发)(?:之日|日)?"
+_START = re.compile(
+    rf"(?:(?P<own>{_ITSELF})|现予[公发]布|^)[，,]?(?:[^。；，]{{0,30}}，)?[自从于] ?(?:(?P<day>{DATE})|{_RELEASE})[起始]?"
+    rf"(?:[后满]?(?P<delay>{NUMERAL})(?P<unit>日|天|个月)[后起]{{0,2}})?(?:开始|正式)?(?:施行|实施|执行|试行|生效|实行)"
+)
+_SPAN = re.compile(
+    rf"{_ITSELF}[^。；，]{{0,8}}?[自从](?P<first>{DATE})起?(?:施行|实施|执行)?[，,]?[至到](?P<last>{DATE})"
+)
+_TERM = re.compile(
+    rf"(?:{_SELF}的?|(?:施行|实施|执行|试行|生效|实行)[，,。；（(])(?:有效期限?|试行期?限?|暂行|执行期限?|施行期限?)[为是：:]?(?:暂定为?)?"
+    rf"(?:(?:[自从][^。；，]{{2,20}}?)?(?:截止|截)?[至到](?P<day>{DATE})|(?P<count>{NUMERAL})(?P<unit>年|个月))"
+)
+_END = re.compile(rf"(?:施行|实施|执行|试行)[，,]?[至到](?P<day>{DATE})")
+
+
+def parse_date(text: str) -> date | None:
+    """The first date in the text."""
+    return next((day for day, _ in dates_in(text)), None)
+
+
+def dates_in(text: str) -> list[tuple[date, int]]:
+    """Each real date, with the offset at which it ends."""
+    found = []
+    for match in _DATE.finditer(text):
+        year, month, day = (to_number(part.replace("元", "一")) for part in _PARTS.split(match[0])[:3])
+        if 1900 < year < 2200 and 1 <= month <= 12 and 1 <= day <= calendar.monthrange(year, month)[1]:
+            found.append((date(year, month, day), match.end()))
+    return found
+
+
+def is_date(text: str) -> bool:
+    return bool(_DATE.fullmatch(text))
+
+
+def stated_start(lines: list[str], issued_on: date | None) -> date | None:
+    """The day of 本办法自…起施行. A clause about this document outranks one about a document that it names."""
+    starts = [
+        match for line in lines if "行" in line or "实施" in line or "生效" in line for match in _START.finditer(line)
+    ]
+    if not starts:
+        return next((parse_date(span["first"]) for line in lines if (span := _SPAN.search(line))), None)
+    match = max(reversed(starts), key=lambda start: (start["own"] or "").startswith("本"))
+    day = parse_date(match["day"]) if match["day"] else issued_on
+    if day is None or not match["delay"]:
+        return day
+    delay = min(to_number(match["delay"]), 999)
+    return _months_later(day, delay) if match["unit"] == "个月" else day + timedelta(days=delay)
+
+
+def stated_end(lines: list[str], start: date | None) -> date | None:
+    """The last day in force. 有效期 counts only where it is the document's own, not a certificate's."""
+    for line in reversed(lines):
+        if not (re.search(_SELF, line) or _START.search(line)):
+            continue
+        if span := _SPAN.search(line):
+            return parse_date(span["last"])
+        if match := _TERM.search(line) or (_START.search(line) and _END.search(line)):
+            if match["day"]:
+                return parse_date(match["day"])
+            months = to_number(match["count"]) * (12 if match["unit"] == "年" else 1)
+            return _months_later(start, months) - timedelta(days=1) if start and 0 < months <= 600 else None
+    return None
+
+
+def _months_later(day: date, months: int) -> date:
+    year, month = divmod(day.year * 12 + day.month - 1 + months, 12)
+    return date(year, month + 1, 1) + timedelta(days=min(day.day - 1, calendar.monthrange(year, month + 1)[1]))

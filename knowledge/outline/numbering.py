@@ -1,0 +1,121 @@
+"""Decides which 第X条 begin articles, and which are quoted or mentioned."""
+
+import re
+
+from knowledge.outline.blocks import Block, Paragraph, length_of, text_of
+from knowledge.outline.labels import NUMERAL, ArticleLabel, article_label, is_caption, item, to_chinese
+
+Run = dict[int, ArticleLabel]  # one rule's articles, by the position of their first paragraph
+
+_INLINE = re.compile(
+    rf"(?:(?<=[。；！？])|(?<=。[”）])|(?<= ))(第{NUMERAL}[章节] ?[^。；，第]{{1,30}})?(第{NUMERAL}条)"
+)
+_INTRODUCES_QUOTE = re.compile("(?:修改为|改为|增加.{0,24}|作为第.{1,12}条|规定|如下|内容为)[：:]$")
+_LONGEST_QUOTE = 60  # paragraphs
+
+
+def with_articles_apart(blocks: list[Block]) -> list[Block]:
+    """Breaks a paragraph where the next article starts inside it."""
+    opening = {label.number for block in blocks if (label := article_label(text_of(block))) and label.complete}
+    apart: list[Block] = []
+    last = 0
+    for block in blocks:
+        text = text_of(block)
+        if (label := article_label(text)) and label.complete:
+            last = label.number
+        cuts = [0]
+        for match in _INLINE.finditer(text) if "条" in text else ():
+            label = article_label(text[match.start(2) : match.end() + 12])
+            if label and label.number == last + 1 and label.number not in opening and (last or label.spaced):
+                cuts += [match.start(), match.start(2)]
+                last += 1
+        pieces = [text[start:end].strip() for start, end in zip(cuts, [*cuts[1:], len(text)], strict=True)]
+        apart += [Paragraph(piece) for piece in pieces if piece] if len(cuts) > 1 else [block]
+    return apart
+
+
+def find_runs(blocks: list[Block]) -> list[Run]:
+    labels = [(index, label) for index, block in enumerate(blocks) if (label := article_label(text_of(block)))]
+    quoted = _quoted(blocks)
+    first_heading = next((index for index, block in enumerate(blocks) if _is_heading(block)), len(blocks))
+    runs: list[Run] = []
+    last: ArticleLabel | None = None
+    for place, (index, label) in enumerate(labels):
+        ahead = [later for _, later in labels[place + 1 : place + 4] if later.complete]
+        leads_on = any(_follows(later, label) for later in ahead[:2])
+        if last and _follows(label, last):
+            comes_again = any(later[:2] == label[:2] and later.spaced for later in ahead[:1])
+            accepted = not (comes_again and (index in quoted or not label.spaced or not label.complete))
+        elif index in quoted or not label.complete:
+            accepted = False
+        elif label[:2] == (1, 0) and (leads_on or (not last and index <= first_heading)):
+            accepted = not (last and ahead and _follows(ahead[0], last) and last.number > 1)
+            runs += [{}] if accepted else []
+        elif last:
+            resumes = any(_follows(later, last) for later in ahead[:1])
+            accepted = (label.spaced or leads_on) and not (resumes and label[:2] != last[:2])
+        else:
+            accepted = index <= first_heading and (label.spaced or leads_on)
+            runs += [{}] if accepted else []
+        if accepted:
+            runs[-1][index] = last = label
+    return [run for run in runs if not _is_cited_in_guide(run, blocks)]
+
+
+def numbering_warnings(run: Run) -> list[str]:
+    labels = list(run.values())
+    present = {label.number for label in labels}
+    warnings = [f"{label.clause}的条号书写不完整，已按顺序识别，请核对。" for label in labels if not label.complete]
+    if labels[0].number > 1:
+        warnings.append(f"条文从{labels[0].clause}开始，没有找到前面的条文，请核对原文。")
+    for before, label in zip(labels, labels[1:], strict=False):
+        if label[:2] == before[:2]:
+            warnings.append(f"{label.clause}出现了两次，请核对原文。")
+        elif label.number > before.number + 1 and before.number + 1 not in present:
+            missing = f"第{to_chinese(before.number + 1)}条"
+            missing += f"至第{to_chinese(label.number - 1)}条" if label.number > before.number + 2 else ""
+            warnings.append(f"条号不连续：{before.clause}之后是{label.clause}，缺少{missing}，请核对原文。")
+        elif not _follows(label, before):
+            warnings.append(f"条号不连续：{before.clause}之后是{label.clause}，请核对原文。")
+    return warnings
+
+
+def _follows(label: ArticleLabel, before: ArticleLabel) -> bool:
+    return label[:2] in ((before.number + 1, 0), (before.number, before.insert + 1))
+
+
+def _is_heading(block: Block) -> bool:
+    numbered = item(text_of(block))
+    return bool(numbered and numbered.rank == 0) or (
+        isinstance(block, Paragraph) and block.text.rstrip("：:").endswith("依据")
+    )
+
+
+def _quoted(blocks: list[Block]) -> set[int]:
+    """The paragraphs inside a quotation that began in an earlier one, or right after 修改为：."""
+    quoted: set[int] = set()
+    opened: int | None = None
+    for index, text in enumerate(map(text_of, blocks)):
+        if _INTRODUCES_QUOTE.search(text[-40:]) and "改" in text:
+            quoted.add(index + 1)
+        balance = text.count("“") - text.count("”")
+        if balance > 0 and (opened is None or index - opened > _LONGEST_QUOTE):
+            opened = index
+        elif balance < 0 and opened is not None:
+            quoted.update(range(opened + 1, index + 1) if index - opened <= _LONGEST_QUOTE else ())
+            opened = None
+    return quoted
+
+
+def _is_cited_in_guide(run: Run, blocks: list[Block]) -> bool:
+    """A guide's 一、设定依据 may quote a law from its first article on; the guide's own numbering then carries on."""
+    first, last = min(run), max(run)
+    before, after = (
+        [found for block in part if (found := item(text_of(block))) and found.rank == 0]
+        for part in (blocks[max(0, first - 6) : first], blocks[last : last + 30])
+    )
+    if not (
+        before and after and after[0].number == before[-1].number + 1 and is_caption(after[0].body.partition("：")[0])
+    ):
+        return False
+    return "依据" in before[-1].body or length_of(blocks[first:last]) * 2 < length_of(blocks[last : last + 200])

@@ -1,0 +1,193 @@
+"""Tables as articles: a FAQ's entries, or runs of rows in which every value keeps its column's name."""
+
+import re
+from collections.abc import Iterator
+
+from knowledge.outline.blocks import Block, Cell, Paragraph, Table, distinct
+from knowledge.outline.cleaning import squeeze
+from knowledge.outline.labels import SENTENCE_END, is_caption, is_labelled
+from knowledge.outline.packing import packed
+from knowledge.outline.structure import OutlinedArticle
+from knowledge.outline.unwrapping import join_lines
+from knowledge.outline.words import any_of
+
+_COLUMNS = {
+    kind: re.compile(any_of(f"{kind}_columns") + r"[0-9一二三四五六七八九十]*(?:[（(].*[）)])?[*:：]?", re.IGNORECASE)
+    for kind in ("question", "answer", "phrasing", "category", "status", "serial")
+}
+_DISABLED = re.compile(any_of("disabled_states"), re.IGNORECASE)
+_GUIDE_FIELD = re.compile(any_of("guide_fields") + "[:：]?")
+_VALUE = re.compile(r"[¥￥]?[0-9][0-9,.%/: -]*(?:万?元|个?工作日|[天日份分])?")
+_YEAR = re.compile("(19|20)[0-9]{2}")
+
+
+def title_above(table: Table) -> str:
+    """A sheet's title stands alone in a row above the header."""
+    alone = [distinct(row)[0].text.replace("\n", "") for row in table.rows[: _header_index(table.rows)]]
+    return next(
+        (text for text in alone if is_caption(text, 100) and not re.match(r"附[件表录]\W*\d*\W*$|.{1,6}[:：]", text)),
+        "",
+    )
+
+
+def as_paragraphs(table: Table) -> list[Block] | None:
+    """A guide laid out as a form (办理时限 | 15日), or a single column, is read as running text."""
+    rows = [[cell.text for cell in distinct(row)] for row in table.rows]
+    if all(len(row) == 1 for row in rows):
+        return [Paragraph(line) for row in rows for line in row[0].split("\n")]
+    labelled = sum(bool(_GUIDE_FIELD.fullmatch(squeeze(row[0]))) for row in rows)
+    header = rows[_header_index(table.rows)]
+    if labelled < max(2, len(rows) / 3) or all(_GUIDE_FIELD.fullmatch(text) for text in header[:2]):
+        return None
+    paragraphs: list[Block] = []
+    for row in rows:
+        for label, value in (
+            zip(row[::2], row[1::2], strict=True) if len(row) % 2 == 0 else [(row[0], " ".join(row[1:]))]
+        ):
+            first, *rest = value.split("\n")
+            label = squeeze(label).rstrip(":：") if value else label
+            lines = [f"{label}：", first] if rest or not first else [f"{label}：{first}"]
+            paragraphs += map(Paragraph, filter(None, (lines if value else [label]) + rest))
+    return paragraphs
+
+
+def table_articles(table: Table, name: str, warnings: list[str]) -> list[OutlinedArticle]:
+    if (entries := faq_entries(table, warnings)) is not None:
+        return entries
+    runs = packed(row_lines(table))
+    articles, first = [], 1
+    for run in runs:
+        rows = f"第{first}至{first + len(run) - 1}行" if len(run) > 1 else f"第{first}行"
+        articles.append(OutlinedArticle(name if len(runs) == 1 else f"{name}（{rows}）", "\n".join(run)))
+        first += len(run)
+    return articles
+
+
+def row_lines(table: Table) -> list[str]:
+    top = _header_index(table.rows)
+    names, depth = _header(table.rows[top:])
+    title = title_above(table)
+    lines = [text for row in table.rows[:top] if (text := _one_line(distinct(row)[0].text)) != title]
+    header = [cell.text for cell in table.rows[top]]
+    group = ""
+    for row in table.rows[top + depth :]:
+        cells = distinct(row)
+        if depth and [cell.text for cell in row] == header:
+            continue
+        if len(cells) == 1 and row[0] is cells[0] and (row[1:2] == cells or is_labelled(cells[0].text)):
+            text = _one_line(cells[0].text)
+            group = f"{text}；" if is_caption(text, 30) and "：" not in text else ""
+            lines.append(text)
+        else:
+            lines.append(group + "；".join(_named_values(row, names)))
+    return lines
+
+
+def faq_entries(table: Table, warnings: list[str]) -> list[OutlinedArticle] | None:
+    found = _faq_columns(table.rows)
+    if found is None:
+        return None
+    top, columns = found
+    entries: list[OutlinedArticle] = []
+    incomplete: list[str] = []
+    disabled = 0
+    for row in table.rows[top:]:
+        values = {
+            kind: [row[i].text for i in places if i < len(row) and row[i].text] for kind, places in columns.items()
+        }
+        question, answer = _one_line("".join(values["question"][:1])), "\n".join(values["answer"])
+        if _COLUMNS["question"].fullmatch(question) and _COLUMNS["answer"].fullmatch(answer):
+            continue
+        if not (question and answer) or len(distinct(row)) == 1:
+            incomplete.append(_one_line(distinct(row)[0].text if not question else question)[:30])
+        elif any(map(_DISABLED.fullmatch, values["status"])):
+            disabled += 1
+        else:
+            others = [
+                part.strip()
+                for text in values["phrasing"]
+                for part in re.split(r"[\n|｜;；]|(?<=[？?])[,，、/]?", text)
+            ]
+            chapter = _one_line("".join(values["category"][:1]))
+            entries.append(
+                OutlinedArticle(question, answer, chapter, phrasings=list(dict.fromkeys(filter(None, others))))
+            )
+    if incomplete:
+        warnings.append(f"有 {len(incomplete)} 行缺少问题或答案，没有导入，例如“{incomplete[0]}”。")
+    if disabled:
+        warnings.append(f"有 {disabled} 条问答的状态为停用，没有导入。")
+    return entries
+
+
+def is_faq(table: Table) -> bool:
+    return _faq_columns(table.rows) is not None
+
+
+def _faq_columns(rows: list[list[Cell]]) -> tuple[int, dict[str, list[int]]] | None:
+    for index, row in enumerate(rows[:20]):
+        columns = {
+            kind: [
+                i for i, cell in enumerate(row) if pattern.fullmatch(squeeze(cell.text)) and row[i - 1 : i] != [cell]
+            ]
+            for kind, pattern in _COLUMNS.items()
+        }
+        if columns["question"] and columns["answer"]:
+            return index + 1, columns
+    asked = sum(len(row) == 2 and row[0].text.endswith(("？", "?")) for row in rows)
+    if asked * 2 > len(rows):
+        start = 0 if rows[0][0].text.endswith(("？", "?")) else 1
+        return start, {kind: [] for kind in _COLUMNS} | {"question": [0], "answer": [1]}
+    return None
+
+
+def _header_index(rows: list[list[Cell]]) -> int:
+    return next((index for index, row in enumerate(rows[:20]) if len(distinct(row)) > 1), 0)
+
+
+def _header(rows: list[list[Cell]]) -> tuple[list[str], int]:
+    """Each column's name, and how many rows the header takes: none where the first row is already data."""
+    if len(rows) > 2 and len(distinct(rows[0])) * 2 <= len(distinct(rows[1])) and "：" in distinct(rows[0])[0].text:
+        return [], 0
+    if len(rows) == 1 or not _names_columns(rows[0]):
+        return [], 0
+    depth = 1
+    while (
+        depth < min(3, len(rows) - 1) and _is_subdivided(rows[depth - 1], rows[depth]) and _names_columns(rows[depth])
+    ):
+        depth += 1
+    columns = [[row[i] for row in rows[:depth] if i < len(row)] for i in range(max(map(len, rows[:depth])))]
+    return ["-".join(squeeze(cell.text).rstrip(":：") for cell in distinct(column)) for column in columns], depth
+
+
+def _names_columns(row: list[Cell]) -> bool:
+    texts = [cell.text for cell in distinct(row)]
+    return not any(
+        len(text) > 60 or text.endswith("。") or (_VALUE.fullmatch(text) and not _YEAR.fullmatch(text))
+        for text in texts
+    )
+
+
+def _is_subdivided(upper: list[Cell], lower: list[Cell]) -> bool:
+    columns = list(zip(upper, lower, strict=False))
+    splits = any(a is b and a.text and c is not d for (a, c), (b, d) in zip(columns, columns[1:], strict=False))
+    return splits and any(above is below or not below.text or not above.text for above, below in columns)
+
+
+def _named_values(row: list[Cell], names: list[str]) -> Iterator[str]:
+    spans: dict[Cell, list[str]] = {}
+    for index, cell in enumerate(row):
+        if cell.text:
+            spans.setdefault(cell, []).extend(names[index : index + 1])
+    for cell, covered in spans.items():
+        name = "、".join(dict.fromkeys(filter(None, covered)))
+        yield f"{name}：{_one_line(cell.text)}" if name else _one_line(cell.text)
+
+
+def _one_line(text: str) -> str:
+    line, *rest = text.split("\n")
+    pieces = [line]
+    for below in rest:
+        apart = not line.endswith(SENTENCE_END) and (is_labelled(below) or (line[-1:] + below[:1]).isdigit())
+        pieces.append(f" {below}" if apart else join_lines(line, below)[len(line) :])
+        line = below
+    return "".join(pieces)

@@ -1,0 +1,61 @@
+"""Builds tables from cells that span rows and columns, and unpacks those that only lay out a page."""
+
+import re
+from typing import NamedTuple
+
+from knowledge.outline.blocks import Block, Cell, Paragraph, Table, distinct
+from knowledge.readers.limits import check_cells
+
+WIDEST = 256
+_OPENS_ARTICLE = re.compile(r"\s*第[一二三四五六七八九十百]+条\s")
+
+
+class Box(NamedTuple):
+    blocks: list[Block]
+    columns: int = 1
+    rows: int = 1
+    continues: bool = False  # Word's way to merge: this cell belongs to the one above
+
+
+def table_blocks(rows: list[list[Box]]) -> list[Block]:
+    if _is_layout(rows):
+        return [block for row in rows for box in row for block in box.blocks]
+    grid: list[dict[int, Cell]] = [{} for _ in rows]
+    size = 0
+    for top, row in enumerate(rows):
+        left = 0
+        for box in row:
+            while left in grid[top]:
+                left += 1
+            above = grid[top - 1].get(left) if top and box.continues else None
+            cell = above or Cell("\n".join(_lines(box.blocks)))
+            columns = range(left, left + min(max(box.columns, 1), WIDEST))
+            for covered in grid[top : top + max(box.rows, 1)]:
+                covered.update(dict.fromkeys(columns, cell))
+                size += len(columns)
+            check_cells(size)
+            left = columns.stop
+    check_cells(sum(max(row, default=0) for row in grid))
+    return [Table([[row.get(column) or Cell("") for column in range(max(row) + 1)] for row in grid if row])]
+
+
+def _lines(blocks: list[Block]) -> list[str]:
+    lines = []
+    for block in blocks:
+        if isinstance(block, Paragraph):
+            lines.append(block.text)
+        else:
+            lines += [" | ".join(cell.text.replace("\n", " ") for cell in distinct(row)) for row in block.rows]
+    return [line for line in lines if line.strip()]
+
+
+def _is_layout(rows: list[list[Box]]) -> bool:
+    """A table that frames a page has one column, or one cell that holds nearly all of a long text."""
+    cells = [[lines for box in row if (lines := _lines(box.blocks))] for row in rows]
+    if all(len(row) <= 1 for row in cells):
+        return True
+    sizes = [(sum(map(len, lines)), lines) for row in cells for lines in row]
+    longest, lines = max(sizes)
+    share = longest / sum(size for size, _ in sizes)
+    is_rule = sum(bool(_OPENS_ARTICLE.match(line)) for line in lines) >= 3
+    return (longest > 1000 and share > 0.7) or (is_rule and share > 0.6)

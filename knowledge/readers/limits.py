@@ -1,0 +1,38 @@
+"""How much a file may ask of us."""
+
+from knowledge.outline.structure import UnreadableFile
+
+MAX_UPLOAD_BYTES = 100 * 1024**2
+MAX_UNPACKED_BYTES = 1024**3
+MAX_PAGES = 3000
+# What 3,000 full pages hold, for formats that have no pages.
+MAX_CHARACTERS = 10_000_000
+MAX_PARAGRAPHS = 300_000
+MAX_CELLS = 2_000_000
+MAX_ELEMENTS = 5_000_000
+
+
+def check_pages(count: int) -> None:
+    if count > MAX_PAGES:
+        raise UnreadableFile(f"文件有 {count} 页，超过 {MAX_PAGES} 页的上限。请拆分后分别上传。")
+
+
+def check_characters(count: int) -> None:
+    _check(count, MAX_CHARACTERS, "字")
+
+
+def check_paragraphs(count: int) -> None:
+    _check(count, MAX_PARAGRAPHS, "行")
+
+
+def check_cells(count: int) -> None:
+    _check(count, MAX_CELLS, "个单元格")
+
+
+def check_elements(count: int) -> None:
+    _check(count, MAX_ELEMENTS, "个排版元素")
+
+
+def _check(count: int, limit: int, unit: str) -> None:
+    if count > limit:
+        raise UnreadableFile(f"文件内容超过 {limit // 10_000} 万{unit}的上限（约 {MAX_PAGES} 页）。请拆分后分别上传。")
