@@ -1,4 +1,15 @@
 from knowledge.models.documents import Article, Document
 from knowledge.models.library import Department, KnowledgeBase
+from knowledge.models.search import GlossaryEntry, IndexedArticle, IndexedDocument, VectorSpace, WindowVector
 
-__all__ = ["Article", "Department", "Document", "KnowledgeBase"]
+__all__ = [
+    "Article",
+    "Department",
+    "Document",
+    "GlossaryEntry",
+    "IndexedArticle",
+    "IndexedDocument",
+    "KnowledgeBase",
+    "VectorSpace",
+    "WindowVector",
+]

@@ -1,0 +1,41 @@
+"""Runs a converted model on this machine's processors."""
+
+import json
+import os
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import ctranslate2
+import numpy as np
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+BATCH = 16
+MAX_THREADS = 8
+
+
+class LocalModel:
+    def __init__(self, folder: Path) -> None:
+        usage = json.loads((folder / "usage.json").read_bytes())
+        self._first_token = usage["first_token"]
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._tokenizer.no_padding()
+        self._tokenizer.enable_truncation(usage["max_tokens"])
+        # One thread a batch: threads that share a batch wait for each other, badly so on a busy machine.
+        threads = min(os.cpu_count() or 1, MAX_THREADS)
+        self._encoder = ctranslate2.Encoder(str(folder), compute_type="int8", inter_threads=threads, intra_threads=1)
+        self._pool = ThreadPoolExecutor(threads, thread_name_prefix="embedder")
+
+    def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        tokens = [self._tokenizer.encode(text).ids for text in texts]
+        if len(tokens) <= 2:
+            return self._forward(tokens)
+        order = np.argsort([-len(ids) for ids in tokens], kind="stable")
+        batches = [[tokens[i] for i in order[start : start + BATCH]] for start in range(0, len(order), BATCH)]
+        return np.concatenate(list(self._pool.map(self._forward, batches)))[np.argsort(order)]
+
+    def _forward(self, batch: list[list[int]]) -> NDArray[np.float32]:
+        states = np.asarray(self._encoder.forward_batch(batch).last_hidden_state)
+        pooled = [rows[: 1 if self._first_token else len(ids)].mean(0) for rows, ids in zip(states, batch, strict=True)]
+        return np.array(pooled, dtype=np.float32)

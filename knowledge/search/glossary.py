@@ -1,0 +1,50 @@
+"""From everyday words to official ones: a starter list, and the entries that staff add."""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import cache, lru_cache
+from itertools import accumulate
+
+import rjieba
+from django.db.models import Q
+
+from knowledge.models import GlossaryEntry
+from knowledge.search.text import RUN, data_lines, normalize
+
+Glossary = Mapping[str, tuple[str, ...]]
+STARTER_FILES = ["everyday", "identity", "work", "welfare", "family", "housing", "transport", "business", "justice"]
+LONGEST = 8
+_normalized = lru_cache(maxsize=20_000)(normalize)
+
+
+@cache
+def starter() -> Glossary:
+    entries: dict[str, tuple[str, ...]] = {}
+    for name in STARTER_FILES:
+        for line in data_lines(f"glossary/{name}.txt"):
+            everyday, official = line.split("=")
+            for phrase in everyday.split():
+                entries[phrase] = tuple(dict.fromkeys([*entries.get(phrase, ()), *official.split()]))
+    return entries
+
+
+def staff_glossary(knowledge_base_ids: Sequence[int]) -> Glossary:
+    rows = GlossaryEntry.objects.filter(Q(knowledge_base=None) | Q(knowledge_base__in=knowledge_base_ids))
+    entries: dict[str, tuple[str, ...]] = {}
+    for everyday, official in rows.order_by("pk").values_list("everyday", "official"):
+        for phrase in filter(None, map(str.strip, re.split("[、,;]", _normalized(everyday)))):
+            entries[phrase] = (*entries.get(phrase, ()), *RUN.findall(_normalized(official)))
+    return entries
+
+
+def translations(text: str, staff: Glossary) -> Glossary:
+    """The everyday phrases in a normalized text, each with its official words."""
+    edges = {0, *accumulate(map(len, rjieba.cut(text, False)))}
+    known, found, reach = starter(), {}, 0
+    for start in range(len(text)):
+        for end in range(min(len(text), start + LONGEST), max(start, reach), -1):
+            # A short phrase must be whole words: 开除 is not in 公开除名, nor 丢 in 丢人.
+            if text[start:end] in known and (start in edges) + (end in edges) >= min(2, 4 - (end - start)):
+                found[text[start:end]], reach = known[text[start:end]], end
+                break
+    return found | {phrase: official for phrase, official in staff.items() if phrase in text}

@@ -1,0 +1,19 @@
+"""What a search returns."""
+
+from dataclasses import dataclass, field
+
+from knowledge.models import Article
+
+
+@dataclass(frozen=True)
+class Hit:
+    article: Article
+    score: float
+    reasons: dict[str, float] = field(default_factory=dict)  # the parts of the score, by their Chinese names
+
+
+@dataclass(frozen=True)
+class Retrieval:
+    hits: list[Hit]
+    missing: str = ""  # says so when a named law lacks the named article
+    follows_up: bool = False

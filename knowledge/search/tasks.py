@@ -1,0 +1,25 @@
+"""The background job that brings the index up to date."""
+
+from contextlib import suppress
+
+from django.db import connection, transaction
+from procrastinate.contrib.django import app
+from procrastinate.exceptions import AlreadyEnqueued
+
+from knowledge.search.indexing import catch_up, is_behind
+
+
+@app.periodic(cron="* * * * *")
+@app.task(name="knowledge.catch_up_index", lock="catch_up_index", queueing_lock="catch_up_index")
+def catch_up_index(timestamp: int = 0) -> None:
+    try:
+        if is_behind():
+            catch_up()
+    finally:
+        if not connection.in_atomic_block:
+            connection.close()
+
+
+def schedule_catch_up() -> None:
+    with suppress(AlreadyEnqueued), transaction.atomic():
+        catch_up_index.defer()

@@ -1,0 +1,3 @@
+"""The job worker finds this package's jobs through this module."""
+
+import knowledge.search.tasks  # noqa: F401
