@@ -1,44 +1,116 @@
 """One claim in, one finding out."""
 
-import re
 from collections.abc import Sequence
+from functools import cached_property
 
-import cn2an
+from chat.citations.checker import support
+from chat.citations.checker.alignment import Alignment, Pair, align
+from chat.citations.checker.clauses import Vocabulary, read_clauses
+from chat.citations.checker.conflicts import Objection, objections
+from chat.citations.checker.disagreement import disagreeing
+from chat.citations.checker.evidence import quotation, supporting_words, whole
+from chat.citations.checker.provisions import Library, Provision
+from chat.citations.checker.references import short_title
+from chat.citations.checker.spelling import fold
+from chat.citations.checker.statements import Statement, read_statement
+from chat.citations.checker.terms import Term
+from chat.citations.findings import Finding, Passage, Reason, Verdict
 
-from chat.citations.findings import Evidence, Finding, Passage, Reason, Verdict
-
-FIGURE = re.compile(r"([\d一二两三四五六七八九十百千万]+)个?(工作日|日|天|月|年|元)")
-
-
-def _pairs(text: str) -> set[str]:
-    letters = re.sub(r"\W", "", text.lower())
-    return {letters[i : i + 2] for i in range(len(letters) - 1)}
-
-
-def _figures(text: str) -> set[tuple[str, str]]:
-    return {(cn2an.transform(value), unit.replace("天", "日")) for value, unit in FIGURE.findall(text)}
+# No sentence is this long. Only the start of a longer claim is read, so it is never supported.
+LONGEST_CLAIM = 600
+_LONGEST_QUESTION = 2_000
+_SUPPORTED_FROM = 0.5
+_ACTED_ON = ("money", "time", "phone", "date 日")
 
 
 class Checker:
+    """Checks the claims of one answer against its passages."""
+
     def __init__(self, passages: Sequence[Passage], question: str = "") -> None:
+        self._passages = tuple(passages)
         self._question = question
-        self._sentences = [
-            (Evidence(number, *match.span()), match[0], _pairs(match[0]))
-            for number, passage in enumerate(passages, 1)
-            for match in re.finditer(r"[^。\n]+", passage.text)
-        ]
+
+    @cached_property
+    def _library(self) -> Library:
+        return Library(self._passages)
+
+    @cached_property
+    def _asked(self) -> Vocabulary:
+        return Vocabulary(read_clauses(fold(self._question[:_LONGEST_QUESTION])))
+
+    @cached_property
+    def _titles(self) -> list[str]:
+        return [short_title(passage.document) for passage in self._passages]
 
     def check(self, text: str, lead_in: str = "", hints: Sequence[int] = ()) -> Finding:
-        pairs, figures = _pairs(text), _figures(text) - _figures(self._question)
-        best = max(self._sentences, key=lambda s: (len(s[2] & pairs), s[0].source in hints), default=None)
-        share = len(best[2] & pairs) / len(pairs) if best and pairs else 0.0
-        if best is None or share < 0.3:
-            return Finding(Verdict.UNSUPPORTED, Reason.INVENTED_FIGURE if figures else Reason.NO_BASIS)
-        evidence, source, _ = best
-        if figures - _figures(source):
-            return Finding(Verdict.CONFLICT, Reason.NUMBER, (evidence,), "回答里的数字与原文不同")
-        if text.strip("。") in source:
-            return Finding(Verdict.SUPPORTED, Reason.QUOTATION, (evidence,))
-        if share >= 0.6:
-            return Finding(Verdict.SUPPORTED, Reason.REWORDING, (evidence,))
-        return Finding(Verdict.UNSUPPORTED, Reason.UNCONFIRMED, (evidence,))
+        """`lead_in` introduces a list item or heads a table row. `hints`, the passages cited, only break ties."""
+        statement = read_statement(text[:LONGEST_CLAIM], lead_in[-LONGEST_CLAIM:], self._asked, self._titles)
+        candidates = self._library.candidates(fold(f"{text[:LONGEST_CLAIM]} {lead_in[-40:]}"))
+        if not statement.clauses or not candidates:
+            return _without_basis(statement, candidates)
+        alignment = align(statement, candidates, hints)
+        finding = _judge(alignment)
+        if len(text) > LONGEST_CLAIM and finding.reason in (Reason.QUOTATION, Reason.REWORDING, Reason.NO_BASIS):
+            reason = Reason.UNCONFIRMED if finding.evidence else Reason.INVENTED_FIGURE
+            return Finding(Verdict.UNSUPPORTED, reason, finding.evidence, "这句话太长，无法核对")
+        return finding
+
+
+def _judge(alignment: Alignment) -> Finding:
+    restated = [pair for pair in alignment.pairs if _restates(pair, alignment)]
+    quoted = quotation(alignment)
+    raised = [*objections(alignment), *_wrong_references(alignment)]
+    if quoted:
+        raised = [x for x in raised if x.reason is Reason.REFERENCE or alignment.statement.lead_in]
+    for objection in raised:
+        if objection.reason is not Reason.UNCONFIRMED and any(p.clause is objection.pair.clause for p in restated):
+            return Finding(Verdict.CONFLICT, objection.reason, whole([objection.pair.provision]), objection.detail)
+    if not raised and quoted:
+        return Finding(Verdict.SUPPORTED, Reason.QUOTATION, (quoted,), disagreeing=disagreeing(alignment))
+    if not raised and restated and support.likelihood(support.measure(alignment)) >= _SUPPORTED_FROM:
+        evidence = supporting_words(alignment)
+        return Finding(Verdict.SUPPORTED, Reason.REWORDING, evidence, disagreeing=disagreeing(alignment))
+    if restated and (not alignment.statement.is_advice or alignment.share >= 0.6):
+        detail = raised[0].detail if raised else "无法确认这句话与原文意思一致"
+        return Finding(Verdict.UNSUPPORTED, Reason.UNCONFIRMED, whole(pair.provision for pair in restated), detail)
+    return _without_basis(alignment.statement, alignment.candidates)
+
+
+def _restates(pair: Pair, alignment: Alignment) -> bool:
+    """Whether a clause, or the run of clauses that it is in, is close enough to its provision to be about it."""
+    run = [other for other in alignment.pairs if other.provision is pair.provision]
+    found = sum(other.found for other in run)
+    if found >= 0.4 * sum(other.clause.weight for other in run) and any(other.main for other in run):
+        return found >= 1 or alignment.share >= 0.6
+    return any(other.main and other.share >= 0.6 and other.found >= 2 for other in run)
+
+
+def _wrong_references(alignment: Alignment) -> list[Objection]:
+    sources = [provision.source for provision in alignment.provisions]
+    pair = max(alignment.pairs, key=lambda pair: pair.found)
+    passage = pair.provision.source.passage
+    return [
+        Objection(Reason.REFERENCE, pair, f"回答说出自{reference.written}，原文是《{passage.document}》{passage.clause}")
+        for reference in alignment.statement.references
+        if not any(reference.names(source) or reference.is_mentioned_in(source) for source in sources)
+    ]
+
+
+def _without_basis(statement: Statement, candidates: Sequence[Provision]) -> Finding:
+    """A claim that restates nothing is the model's own, unless it holds a figure that people would act on."""
+    borrowed: list[Provision] = []
+    for term in statement.words:
+        if not _is_acted_on(term, statement):
+            continue
+        holder = next((provision for provision in candidates if provision.vocabulary.score(term) == 1), None)
+        if holder is None:
+            return Finding(Verdict.UNSUPPORTED, Reason.INVENTED_FIGURE, detail=f"资料里没有“{statement.quote(term)}”")
+        borrowed.append(holder)
+    if borrowed:
+        return Finding(Verdict.UNSUPPORTED, Reason.UNCONFIRMED, whole(borrowed), "资料里有这个数字，但无法确认说的是同一件事")
+    return Finding(Verdict.UNSUPPORTED, Reason.NO_BASIS)
+
+
+def _is_acted_on(term: Term, statement: Statement) -> bool:
+    figure = term.figure
+    return bool(figure and figure.measure in _ACTED_ON and not figure.casual and term not in statement.circumstances)

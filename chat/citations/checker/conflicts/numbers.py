@@ -1,0 +1,88 @@
+"""Figures: their value, unit, bound and what they are the figure of."""
+
+from collections.abc import Iterator
+
+from chat.citations.checker.alignment import Alignment, Link, Pair, falls_within
+from chat.citations.checker.clauses import Vocabulary, likeness
+from chat.citations.checker.conflicts.objection import Objection, differs, unfounded
+from chat.citations.checker.figures import Figure
+from chat.citations.checker.lexicon import pattern
+from chat.citations.checker.terms import Term
+from chat.citations.findings import Reason
+
+_ANY_BOUND = (pattern("figures.at_most"), pattern("figures.at_least"))
+_ROLE_MARGIN = 70
+
+
+def changed_figure(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
+    for term in pair.clause.words:
+        if not term.figure:
+            continue
+        equal = [link for link in pair.options[term] if link.score == 1]
+        rivals = [link for link in pair.options[term] if link.score < 1 and alignment.said.score(link.term) < 1]
+        rival = max(rivals, key=lambda link: _fit(term, link, pair), default=None)
+        if term in alignment.statement.circumstances:
+            continue
+        if equal:
+            yield from _same_value(term, term.figure, equal, pair, alignment)
+        elif rival and not (term.figure.casual and rival.clause is not pair.main):
+            yield differs(Reason.NUMBER, pair, alignment, term, rival.term)
+        elif not term.figure.casual and not _stands_nearby(term, pair, alignment):
+            yield unfounded(pair, alignment, term)
+
+
+def _same_value(term: Term, figure: Figure, equal: list[Link], pair: Pair, alignment: Alignment) -> Iterator[Objection]:
+    best = max(equal, key=lambda link: _fit(term, link, pair))
+    bounds = {link.term.figure.bound for link in equal if link.term.figure}
+    own = Vocabulary([pair.clause])
+    others = [link for link in pair.options[term] if link.score < 1 and own.score(link.term) < 1]
+    rival = max(others, key=lambda link: _fit(term, link, pair), default=None)
+    if rival and not figure.casual and _fit(term, rival, pair) > _fit(term, best, pair) + _ROLE_MARGIN:
+        yield differs(Reason.NUMBER, pair, alignment, term, rival.term)
+    elif figure.bound and not bounds & {figure.bound, None} and not _tells_of_overrun(term, pair):
+        yield differs(Reason.BOUND, pair, alignment, term, best.term)
+    elif figure.measure in ("money", "ratio") and not figure.bound and None not in bounds:
+        is_limit = any(words.search(pair.clause.text) for words in _ANY_BOUND) or figure.value == 50
+        if not is_limit:
+            yield differs(Reason.BOUND, pair, alignment, term, best.term)
+
+
+def _tells_of_overrun(term: Term, pair: Pair) -> bool:
+    """"已经超过了30日的期限" restates a limit from the other side."""
+    return term.word.startswith(("超过了", "超出了")) or f"已{term.word}" in pair.clause.text.replace("已经", "已")
+
+
+def _fit(term: Term, link: Link, pair: Pair) -> float:
+    """How like the claim's are the words around a source figure, leaving figures of its measure aside."""
+    fit = 0.0
+    for word, options in pair.options.items():
+        if not word.figure:
+            fit += 100 * word.weight * max((o.score**2 for o in options if o.clause is link.clause), default=0)
+    for step in (-1, 1):
+        mine, theirs = _beside(term, pair.clause.words, step), _beside(link.term, link.clause.words, step)
+        fit += 50 * likeness(mine, theirs) if mine and theirs else 0
+    bounded_alike = term.figure and link.term.figure and term.figure.bound is link.term.figure.bound
+    return fit + (30 if bounded_alike else 0)
+
+
+def _beside(term: Term, words: list[Term], step: int) -> Term | None:
+    index = words.index(term) + step
+    return words[index] if 0 <= index < len(words) else None
+
+
+def _stands_nearby(term: Term, pair: Pair, alignment: Alignment) -> bool:
+    """A figure may be carried over from another provision that the claim restates, or from the sentence's start."""
+    same_sentence = [p for p in alignment.neighbours(pair.provision) if p.sentence == pair.provision.sentence]
+    others = [p for p in alignment.provisions if p is not pair.provision]
+    opening = same_sentence[:1] if not pair.options[term] else []
+    return any(provision.vocabulary.score(term) == 1 for provision in [*others, *opening])
+
+
+def outside_range(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
+    """The asker's own figure puts them in another band than the one that the claim applies."""
+    for term in pair.clause.words:
+        if term in alignment.statement.circumstances and falls_within(term, pair.provision) is False:
+            band = next((p for p in alignment.neighbours(pair.provision) if falls_within(term, p)), None)
+            if band and band not in alignment.provisions:
+                detail = f"“{alignment.statement.quote(term)}”不在回答所用的那一档"
+                yield Objection(Reason.NUMBER, Pair(pair.clause, band), detail)

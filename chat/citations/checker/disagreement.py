@@ -1,0 +1,60 @@
+"""Other documents that settle the point of a supported claim differently."""
+
+from chat.citations.checker.alignment import Alignment, align
+from chat.citations.checker.clauses import SAME, Vocabulary
+from chat.citations.checker.conflicts import objections
+from chat.citations.checker.evidence import whole
+from chat.citations.checker.lexicon import pattern
+from chat.citations.checker.provisions import Provision
+from chat.citations.checker.terms import HEAVY, Term
+from chat.citations.findings import Evidence, Reason
+
+_SETTLES = (Reason.NUMBER, Reason.NEGATION, Reason.BOUND)
+_KIND_OF_DOCUMENT = pattern("clauses.kind_of_document")
+_SAME_POINT = 0.7
+
+
+def disagreeing(alignment: Alignment) -> tuple[Evidence, ...]:
+    if not any(term.figure or term.denied_by or term.force for term in alignment.statement.words):
+        return ()
+    cited = {provision.source.passage.document for provision in alignment.provisions}
+    documents: dict[str, list[Provision]] = {}
+    for provision in alignment.candidates:
+        if provision.source.passage.document not in cited:
+            documents.setdefault(provision.source.passage.document, []).append(provision)
+    found = []
+    for provisions in documents.values():
+        if not any(_same_point(own, rival, alignment) for own in alignment.provisions for rival in provisions):
+            continue
+        for objection in objections(align(alignment.statement, provisions)):
+            own = next(pair.provision for pair in alignment.pairs if pair.clause is objection.pair.clause)
+            if objection.reason in _SETTLES and _same_point(own, objection.pair.provision, alignment):
+                found.append(objection.pair.provision)
+    return whole(found)
+
+
+def _same_point(own: Provision, rival: Provision, alignment: Alignment) -> bool:
+    """Both speak of the same matter and case, and of whatever the claim or question names in the other."""
+    for one, other in ((own, rival), (rival, own)):
+        if other.vocabulary.share_of(_subject(one)) < _SAME_POINT:
+            return False
+        cases = [clause for clause in one.clauses if clause.is_condition]
+        if any(other.vocabulary.share_of(clause.words) < _SAME_POINT for clause in cases):
+            return False
+    named = Vocabulary(alignment.statement.clauses)
+    missing = [term for term in [*_subject(own), *_topic(own)] if rival.vocabulary.score(term) < SAME]
+    asked = [term for term in missing if alignment.statement.asked.score(term) >= SAME or named.score(term) == 1]
+    return not any(term.weight >= HEAVY and term.kind == "noun" for term in asked)
+
+
+def _subject(provision: Provision) -> list[Term]:
+    """What a provision is about. A guide's "15个工作日" says so only through its heading and title."""
+    words = [term for clause in provision.stated for term in clause.words if not term.figure]
+    if sum(term.weight for term in words) >= 2:
+        return words
+    return [*words, *(term for clause in provision.source.heading for term in clause.words), *_topic(provision)]
+
+
+def _topic(provision: Provision) -> list[Term]:
+    words = (term for clause in provision.source.title for term in clause.words)
+    return [term for term in words if not term.figure and not _KIND_OF_DOCUMENT.fullmatch(term.word)]

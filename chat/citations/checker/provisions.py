@@ -1,0 +1,153 @@
+"""Passages cut into provisions: the sentences, list items and table rows that each state one rule."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from chat.citations.checker.clauses import Clause, Vocabulary, read_clauses
+from chat.citations.checker.lexicon import pattern
+from chat.citations.checker.spelling import fold
+from chat.citations.checker.terms import Term
+from chat.citations.findings import Evidence, Passage
+
+_ITEM = pattern("clauses.item")
+_BARE_NO = pattern("clauses.bare_no")
+_ARTICLE = pattern("claims.article")
+_LONGEST = 500
+_SENTENCE = re.compile(rf"(?:(?!\. )[^。!?]){{1,{_LONGEST}}}")
+_ROW = re.compile(r"[^:;。]{1,15}:[^;。]+(?:;[^:;。]{1,15}:[^;。]*)+。?")
+_CANDIDATES = 60
+_POSTINGS_READ = 8_000
+
+
+class Source:
+    """One passage."""
+
+    def __init__(self, number: int, passage: Passage) -> None:
+        self.number = number
+        self.passage = passage
+        self.text = fold(passage.text)
+        self.provisions = list(_cut(self))
+
+    @cached_property
+    def title(self) -> list[Clause]:
+        return read_clauses(fold(self.passage.document[:200]))
+
+    @cached_property
+    def heading(self) -> list[Clause]:
+        """A guide's section heading or a FAQ's question, which the text completes."""
+        clauses = read_clauses(_ARTICLE.sub("", fold(self.passage.clause[:200])))
+        if clauses and _BARE_NO.match(self.text):
+            for term in clauses[-1].words:
+                term.denied_by = Term("不", 0, 0, role="not")
+        return clauses
+
+
+@dataclass(eq=False)
+class Provision:
+    source: Source
+    start: int
+    end: int
+    sentence: int  # where its sentence starts: provisions parted by semicolons share it
+    lead: "Provision | None" = None  # what introduces the list or heads the table
+
+    @property
+    def text(self) -> str:
+        return self.source.text[self.start : self.end]
+
+    @property
+    def evidence(self) -> Evidence:
+        return Evidence(self.source.number, self.start, self.end)
+
+    @cached_property
+    def clauses(self) -> list[Clause]:
+        return read_clauses(self.source.text, self.start, self.end)
+
+    @cached_property
+    def stated(self) -> list[Clause]:
+        """Its own clauses, after those that introduce it."""
+        return [*(self.lead.clauses if self.lead else ()), *self.clauses]
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary([*self.stated, *self.source.heading, *self.source.title])
+
+    @cached_property
+    def figures(self) -> list[Term]:
+        return [term for clause in self.stated for term in clause.words if term.figure]
+
+    def is_listed_with(self, other: "Provision") -> bool:
+        return (self.lead or self) is (other.lead or other)
+
+
+def _cut(source: Source) -> Iterator[Provision]:
+    lead: Provision | None = None
+    numbered = False
+    for line in re.finditer(r"[^\n]+", source.text):
+        if _is_row(line[0]):
+            row = Provision(source, *line.span(), line.start())
+            if "|" in line[0] and lead and "|" in lead.text:
+                row.lead = lead
+            else:
+                lead = row
+            yield row
+            continue
+        if numbered and not _ITEM.match(line[0]):
+            lead = None
+        numbered = bool(_ITEM.match(line[0]))
+        for provision in _cut_line(source, *line.span()):
+            provision.lead = lead
+            if provision.text.endswith(":"):
+                lead, numbered = provision, False
+            yield provision
+        if not numbered and line[0].rstrip().endswith("。"):
+            lead = None
+
+
+def _is_row(line: str) -> bool:
+    return len(line) <= _LONGEST and ("|" in line or bool(_ROW.fullmatch(line)))
+
+
+def _cut_line(source: Source, start: int, end: int) -> Iterator[Provision]:
+    label = _ITEM.match(source.text, start, end)
+    for sentence in _SENTENCE.finditer(source.text, label.end() if label else start, end):
+        for part in re.finditer(r"[^;\s](?:[^;]*[^;\s])?", sentence[0]):
+            first, last = sentence.start() + part.start(), sentence.start() + part.end()
+            label = _ITEM.match(source.text, first, last)
+            if re.search(r"\w", part[0]):
+                yield Provision(source, label.end() if label else first, last, sentence.start())
+
+
+class Library:
+    """All passages. Only provisions that may bear on a claim are ever parsed."""
+
+    def __init__(self, passages: Sequence[Passage]) -> None:
+        self.sources = [Source(number, passage) for number, passage in enumerate(passages, 1)]
+        self._provisions = [provision for source in self.sources for provision in source.provisions]
+
+    def candidates(self, text: str) -> list[Provision]:
+        if len(self._provisions) <= _CANDIDATES:
+            return self._provisions
+        votes: Counter[int] = Counter()
+        budget = _POSTINGS_READ
+        for posting in sorted(filter(None, map(self._postings.get, _pairs(text))), key=len):
+            vote = len(self._provisions).bit_length() + 1 - len(posting).bit_length()
+            for index in posting[:budget]:
+                votes[index] += vote
+            budget = max(0, budget - len(posting))
+        return [self._provisions[index] for index in sorted(index for index, _ in votes.most_common(_CANDIDATES))]
+
+    @cached_property
+    def _postings(self) -> dict[str, list[int]]:
+        postings = defaultdict(list)
+        for index, provision in enumerate(self._provisions):
+            for pair in _pairs(provision.text + fold(provision.source.passage.clause[:40])):
+                postings[pair].append(index)
+        return postings
+
+
+def _pairs(text: str) -> dict[str, None]:
+    """Pairs of Chinese characters, and whole numbers and English words, each once and in order."""
+    return dict.fromkeys(re.findall(r"(?=([一-鿿]{2}))", text) + re.findall(r"[a-z]+|\d+", text))

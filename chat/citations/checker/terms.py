@@ -1,0 +1,163 @@
+"""Text as terms: weighted words, figures, and the small words that steer them."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+import rjieba
+
+from chat.citations.checker import lexicon
+from chat.citations.checker.figures import Figure, read_figures, read_waivers
+
+LIGHT = 0.2
+HEAVY = 0.7
+_LONGEST_PHRASE = 6
+_OFFICE_ENDING = lexicon.pattern("clauses.office_ending")
+_NEGATIVE_PREFIXES = "不未无非没"
+
+
+@dataclass(eq=False, slots=True)
+class Term:
+    word: str
+    start: int
+    end: int
+    weight: float = 0.0
+    senses: frozenset[str] = frozenset()  # two terms that share one mean the same
+    role: str = ""  # a key of words/roles.toml
+    kind: str = ""  # office, party, noun or verb
+    figure: Figure | None = None
+    denied_by: "Term | None" = None
+    force: str = ""  # the may, must or optional that governs it
+
+    @property
+    def is_actor(self) -> bool:
+        return self.kind in ("office", "party")
+
+
+def read_terms(text: str, offset: int = 0) -> list[Term]:
+    """The terms of one folded clause that starts at `offset`."""
+    terms: list[Term] = []
+    position = 0
+    for figure in read_figures(text):
+        terms += _words(text[position : max(position, figure.start)], offset + position)
+        terms.append(_figure_term(figure, text, offset, LIGHT if figure.casual else 1.5))
+        position = figure.end
+    terms += _words(text[position:], offset + position)
+    _mark_offices(terms)
+    _mark_denials(terms)
+    _mark_force(terms)
+    return terms + [_figure_term(waiver, text, offset, 1.0) for waiver in read_waivers(text)]
+
+
+def _figure_term(figure: Figure, text: str, offset: int, weight: float) -> Term:
+    senses = frozenset({f"{figure.value} {figure.unit}"})
+    return Term(text[figure.start : figure.end], offset + figure.start, offset + figure.end, weight, senses, figure=figure)
+
+
+def _words(text: str, offset: int) -> Iterator[Term]:
+    tokens = list(_tokens(text, offset))
+    index = 0
+    while index < len(tokens):
+        word, tag, start, end = tokens[index]
+        phrase, taken = word, 1
+        for length, (more, _, _, more_end) in enumerate(tokens[index + 1 : index + _LONGEST_PHRASE], 2):
+            phrase += more
+            if phrase in lexicon.KNOWN:
+                word, tag, end, taken = phrase, "", more_end, length
+        index += taken
+        for part, weight, senses, role, kind in _analyse(word, tag):
+            yield Term(part, start, end, weight, senses, role, kind)
+
+
+def _tokens(text: str, offset: int) -> Iterator[tuple[str, str, int, int]]:
+    for run in re.finditer(r"(?P<latin>[a-z]+(?:'t)?)(?:'s)?|[^a-z\s]+", text):
+        start = offset + run.start()
+        if run["latin"]:
+            yield lexicon.stem(run["latin"]), "n", start, offset + run.end()
+            continue
+        for word, tag in rjieba.tag(run[0], False):
+            yield word, tag, start, start + len(word)
+            start += len(word)
+
+
+@lru_cache(maxsize=50_000)
+def _analyse(word: str, tag: str) -> tuple[tuple[str, float, frozenset[str], str, str], ...]:
+    return tuple(_describe(part, tag if part == word else "") for part in _parts(word) if part[0].isalnum())
+
+
+def _parts(word: str) -> list[str]:
+    """The dictionary joins words unevenly, so compounds are taken apart for both sides to meet."""
+    if word in lexicon.KNOWN or len(word) == 1 or word.isascii():
+        return lexicon.REWRITES.get(word, [word])
+    if word[:2] in lexicon.NOT_NEGATIVE or word[:2] in lexicon.ROLES:
+        return [*_parts(word[:2]), *_parts(word[2:])]
+    if word[0] in _NEGATIVE_PREFIXES:
+        return [word[0], *_parts(word[1:])]
+    if len(word) == 2:
+        steering = lexicon.ROLES.get(word[0]) in ("must", "may", "only") and word[1] in lexicon.KNOWN
+        return list(word) if steering and word[0] in "应须需可仅只" else [word]
+    for cut in sorted(range(1, len(word)), key=lambda cut: abs(cut - len(word) / 2)):
+        halves = word[:cut], word[cut:]
+        if all(half in lexicon.KNOWN or (len(half) > 1 and rjieba.has_word(half)) for half in halves):
+            return [*_parts(halves[0]), *_parts(halves[1])]
+    return [word]
+
+
+def _describe(word: str, tag: str) -> tuple[str, float, frozenset[str], str, str]:
+    if word in lexicon.ROLES:
+        return word, 0.0, frozenset(), lexicon.ROLES[word], ""
+    if word in lexicon.EMPTY:
+        return word, 0.0, frozenset(), "", ""
+    senses = frozenset({word}).union(*(group.get(word, ()) for group in (lexicon.SYNONYMS, lexicon.PARTIES)))
+    if word in lexicon.OFFICES:
+        return word, 1.4, lexicon.OFFICES[word] | {word}, "", "office"
+    tag = tag or rjieba.tag(word, False)[-1][1]
+    kind = "party" if word in lexicon.PARTIES else "verb" if tag in ("v", "vd") else "noun" if tag[0] in "njlivbs" else ""
+    if word in lexicon.LIGHT or (not kind and tag[0] in "dcpruyeoqmfz" and word not in lexicon.OPPOSITES):
+        return word, LIGHT, senses, "", kind
+    weight = {"party": 1.0, "noun": 1.0, "verb": 0.8}.get(kind, HEAVY)
+    return word, weight * (0.5 if len(word) == 1 else 1), senses, "", kind
+
+
+def _mark_offices(terms: list[Term]) -> None:
+    """An office that no list has is known by its ending: the 林业 of 林业主管部门."""
+    for index, term in enumerate(terms):
+        if term.kind == "office" or not _OFFICE_ENDING.search(term.word):
+            continue
+        if len(term.word) > 2:
+            term.kind = "office"
+            continue
+        for earlier in reversed(terms[max(0, index - 3) : index]):
+            if not earlier.weight or earlier.figure or earlier.is_actor:
+                break
+            if earlier.weight >= HEAVY:
+                earlier.kind = "office"
+                break
+
+
+def _mark_denials(terms: list[Term]) -> None:
+    denial: Term | None = None
+    reached = False
+    for index, term in enumerate(terms):
+        if term.role == "not":
+            # 不得拒绝 affirms.
+            cancels = denial is not None and not reached
+            denial, reached = None if cancels else term, False
+        elif term.role == "not_after":
+            for earlier in terms[:index]:
+                earlier.denied_by = earlier.denied_by or term
+        elif term.role in ("turn", "may", "must", "provided") and reached:
+            denial = None
+        elif term.weight:
+            term.denied_by, reached = denial, True
+
+
+def _mark_force(terms: list[Term]) -> None:
+    force = ""
+    for term in terms:
+        if term.role in ("may", "must", "optional"):
+            force = force if force == "optional" else term.role
+        elif term.role == "not":
+            force = ""
+        term.force = force
