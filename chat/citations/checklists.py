@@ -1,6 +1,7 @@
 """Keeps a list of materials or conditions complete, whatever the model left out or got wrong."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
@@ -10,6 +11,7 @@ from chat.citations.findings import Finding, Verdict
 from chat.citations.lines import Shape
 from chat.citations.quotations import whole
 from chat.citations.statements import Role, Statement
+from chat.citations.wording import Wording
 
 # The share of a source item's terms that the model's list must have, to count as giving that item.
 _COVERED = 0.2
@@ -51,8 +53,11 @@ class _Run:
 
     @property
     def is_announced(self) -> bool:
-        titles = self.first.above[-2:] if self.first.line.shape is Shape.ROW else self.first.above[-1:]
-        return any(words.REQUIREMENTS.search(title.wording.plain) for title in titles)
+        if not self.first.above:
+            return False
+        title = self.first.above[-1].wording
+        # A table that compares services may have a column for materials; a checklist starts with it.
+        return words.REQUIREMENTS.search(_first_words(title) if title.cells else title.plain) is not None
 
     def includes(self, statement: Statement) -> bool:
         if statement.line.inside is not self.first.line.inside:
@@ -84,30 +89,41 @@ class Checklists:
             yield checked
             return
         run.members.append(checked)
-        if run.held or (checked.is_faulty_entry and run.is_announced):
+        listing = next((excerpt.listing for excerpt in self._sources(checked) if excerpt.listing), None)
+        if run.held or (checked.is_faulty_entry and (run.is_announced or run.listing or listing)):
             run.held.append(checked)
-            return
-        yield replace(checked, listing=run.listing)
-        if checked.is_supported and not run.listing:
-            run.listing = next((excerpt.listing for excerpt in self._sources(checked) if excerpt.listing), None)
+        else:
+            run.listing = run.listing or listing
+            yield checked
 
     def close(self) -> Iterator[Checked | Completion]:
         run, self._run = self._run, None
         if not run:
             return
         entries = [member for member in run.members if member.statement.is_entry]
-        drawn_on = [found for entry in entries if (found := self._sources(entry))]
-        sources = list(dict.fromkeys(excerpt for found in drawn_on for excerpt in found)) or run.lead
-        listings = list(dict.fromkeys(excerpt.listing for excerpt in sources if excerpt.listing))
-        follows_one = len(listings) == 1 and all(any(e.listing for e in found) for found in drawn_on)
-        listing = listings[0] if follows_one else None
-        is_checklist = run.is_announced or (listing and len(drawn_on) > 1 and words.REQUIREMENTS.search(listing.title))
+        listing, drawing = self._followed(run, entries)
+        is_checklist = run.is_announced or (listing is not None and drawing > 1 and _needs_all(listing, run))
+        # Words that a faulty entry merely resembles are not what the list was about.
+        sources = self._drawn_on([entry for entry in entries if entry.is_supported]) or run.lead
+        sources = sources or self._drawn_on(entries)
         for held in run.held:
-            has_own_item = any(e.listing and not e.is_lead for e in self._sources(held))
-            yield replace(held, listing=listing, gives_way=held.is_faulty_entry and bool(sources) and not has_own_item)
+            has_own_item = any(e.listing is listing is not None and not e.is_lead for e in self._sources(held))
+            gives_way = is_checklist and held.is_faulty_entry and bool(sources) and not has_own_item
+            yield replace(held, listing=listing, gives_way=gives_way)
         if is_checklist:
             last = next(e.statement for e in reversed(entries) if e.statement.line.inside is run.first.line.inside)
             yield self._completion(run, last, sources, listing)
+
+    def _drawn_on(self, entries: list[Checked]) -> list[Excerpt]:
+        return list(dict.fromkeys(excerpt for entry in entries for excerpt in self._sources(entry)))
+
+    def _followed(self, run: _Run, entries: list[Checked]) -> tuple[Listing | None, int]:
+        """The source list that most entries draw on, and how many do."""
+        drawn_on = [sources for entry in entries if (sources := self._sources(entry))] or [run.lead]
+        counts = Counter(listing for sources in drawn_on for listing in dict.fromkeys(e.listing for e in sources))
+        del counts[None]
+        listing, count = max(counts.items(), key=lambda pair: pair[1], default=(None, 0))
+        return (listing, count) if count * 2 > len(drawn_on) else (None, 0)
 
     def _completion(self, run: _Run, last: Statement, sources: list[Excerpt], listing: Listing | None) -> Completion:
         confirmed = [member for member in run.members if member.is_supported]
@@ -121,16 +137,25 @@ class Checklists:
 
         if listing:
             return Completion(last, missing(listing), [])
-        provisions: list[Excerpt] = []
-        for excerpt in sources:
-            if not excerpt.listing:
-                provisions += [excerpt] if is_faulty or _omits_part(excerpt.text, said) else []
-            elif excerpt not in provisions and missing(excerpt.listing):
-                provisions += whole(excerpt.listing)
+        provisions = [e for e in sources if not e.listing and (is_faulty or _omits_part(e.text, said))]
+        for other in dict.fromkeys(excerpt.listing for excerpt in sources if excerpt.listing):
+            provisions += whole(other) if missing(other) else []
         return Completion(last, [], provisions)
 
     def _sources(self, checked: Checked) -> list[Excerpt]:
         return self._excerpts.touching(checked.finding.evidence) if checked.finding else []
+
+
+def _first_words(header: Wording) -> str:
+    return next((cell.plain for cell in header.cells if cell.plain not in ("序号", "编号", "No.", "#", "")), "")
+
+
+def _needs_all(listing: Listing, run: _Run) -> bool:
+    """Whether a list that the model did not call a checklist is one all the same, or lost an item of the source's."""
+    if listing.entries and listing.entries[0].line.shape is Shape.ROW:
+        return "材料" in listing.title
+    is_introduced = bool(run.first.above) and run.first.above[-1].role is Role.LEAD_IN
+    return words.REQUIREMENTS.search(listing.title) is not None or (is_introduced and bool(run.held))
 
 
 def _share(entry: Excerpt, said: set[str]) -> float:

@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from chat.citations import quotations, roles, words
+from chat.citations import quotations, roles, substitutes, words
 from chat.citations.checklists import Checked, Checklists, Completion
-from chat.citations.escaping import escape_markdown
 from chat.citations.excerpts import Excerpt, Excerpts
-from chat.citations.findings import Finding, Reason
+from chat.citations.findings import Evidence, Finding, Reason
 from chat.citations.layout import Layout, row_piece, table_rule
 from chat.citations.lines import Line, Shape
 from chat.citations.pieces import Claim, Grounds, Piece, Style
@@ -28,7 +27,7 @@ class Composer:
         self._quoted: set[Excerpt] = set()  # shown word for word, by us or by the model
         self._ours: set[Excerpt] = set()
         self._waiting: list[tuple[Checked, Piece]] = []  # headings and lead-ins with nothing under them yet
-        self._listed_by_us: set[Statement] = set()  # lead-ins that gave way to the source's list
+        self._replaced_leads: set[Statement] = set()
         self._entry_shown = self._entry_omitted = False
         self._pieces: list[Piece] = []
 
@@ -57,6 +56,8 @@ class Composer:
             return
         statement, finding = step.statement, step.finding
         self._abandon_waiting(statement.above)
+        if finding and statement.is_entry:
+            self._prefer_source_lead(finding)
         self._layout.see(statement.line)
         if statement.role is not Role.CLAIM and statement.role is not Role.ASIDE:
             self._entry_shown = self._entry_omitted = False
@@ -68,21 +69,32 @@ class Composer:
         if step.is_supported:
             self._confirm(step, finding)
         elif statement.role is Role.TABLE_HEADER:
-            self._show(_with_titles_only(step), Piece(""))
+            self._show(substitutes.with_titles_only(step), Piece(""))
         elif step.gives_way:
             return
         elif finding.reason is not Reason.NO_BASIS and finding.evidence:
-            self._substitute(step, finding)
-        elif finding.reason is Reason.NO_BASIS and self._allows_advice:
+            self._substitute(step, finding.evidence)
+        elif finding.reason is Reason.NO_BASIS and self._allows_advice and not self._follows_quotation(statement):
             self._show(step, Piece("", advice=True))
         else:
             self._entry_omitted |= statement.is_entry
 
+    def _follows_quotation(self, statement: Statement) -> bool:
+        """An entry under a lead-in that gave way would read as part of the source's words."""
+        return statement.is_entry and not self._replaced_leads.isdisjoint(statement.above)
+
+    def _prefer_source_lead(self, entry: Finding) -> None:
+        """The source's items never stand under a lead-in that has no basis: its own list is given instead."""
+        listings = (excerpt.listing for excerpt in self._excerpts.touching(entry.evidence))
+        lead = next((listing.lead for listing in listings if listing and listing.lead), None)
+        if lead and lead.line.shape is not Shape.ROW and self._waiting and self._waiting[-1][1].advice:
+            self._substitute(self._waiting.pop()[0], (lead.evidence,))
+
     def _confirm(self, step: Checked, finding: Finding) -> None:
         statement, is_verbatim = step.statement, finding.reason is Reason.QUOTATION
         sources = self._excerpts.touching(finding.evidence)
-        is_listed = bool(statement.above) and statement.above[-1] in self._listed_by_us
-        repeats = is_listed or (is_verbatim and statement.role is Role.CLAIM and not statement.is_entry)
+        is_prose = statement.role is Role.CLAIM and not statement.is_entry
+        repeats = self._follows_quotation(statement) or (is_verbatim and is_prose)
         if sources and self._ours.issuperset(sources) and (repeats or self._says_all(statement, sources)):
             return
         self._quoted.update(excerpt for excerpt in sources if self._says_all(statement, [excerpt]))
@@ -100,15 +112,25 @@ class Composer:
         piece = replace(badges, text=wording.markdown, tail=wording.stop)
         if statement.line.shape is Shape.ROW:
             row = [cell.markdown for cell in wording.cells]
-            piece = row_piece(quotations.fit(row, _columns(statement)), badges)
+            piece = row_piece(quotations.fit(row, substitutes.column_count(statement)), badges)
         if statement.role is Role.TABLE_HEADER:
             statement.line.after_blank = True
             self._waiting.append((step, replace(piece, tail=piece.tail + table_rule(len(wording.cells)))))
         elif statement.role in (Role.HEADING, Role.LEAD_IN):
             self._waiting.append((step, piece))
         elif statement.role is Role.CLAIM or self._allows_advice:
+            if not badges.evidence and statement.line.shape is Shape.PARAGRAPH and self._follows_loss(statement):
+                self._abandon_waiting(())
             self._write_waiting()
             self._write_own(step, piece)
+
+    def _follows_loss(self, statement: Statement) -> bool:
+        """Closing advice or a farewell must not pass for the content of a heading whose content was refused."""
+        last = next((claim for other, claim in reversed(self._claims.items()) if other is not statement), None)
+        is_lost = last is not None and any(step.statement.sentence.start < last.start for step, _ in self._waiting[-1:])
+        return is_lost and (
+            (statement.line.after_blank and statement.sentence.opens_line) or statement.role is Role.ASIDE
+        )
 
     def _write_own(self, step: Checked, piece: Piece) -> None:
         statement = step.statement
@@ -140,42 +162,40 @@ class Composer:
             step, _ = self._waiting.pop()
             if step.finding and step.is_supported and step.statement.role is Role.LEAD_IN:
                 self._quoted.difference_update(set(self._excerpts.touching(step.finding.evidence)) - self._ours)
-                self._substitute(step, step.finding)
+                self._substitute(step, step.finding.evidence)
 
     def _fresh(self, excerpts: Sequence[Excerpt]) -> list[Excerpt]:
         """The excerpts in their context, less what the citizen has already read."""
-        fresh = [excerpt for excerpt in quotations.in_context(excerpts) if excerpt not in self._quoted]
         if self._quoted.issuperset(excerpts) and not any(excerpt.is_lead for excerpt in excerpts):
             return []
-        listings = {excerpt.listing for excerpt in fresh if not excerpt.is_lead}
-        leads = {listing.lead for listing in listings if listing and listing.lead}
-        return sorted({excerpt for excerpt in fresh if not excerpt.is_lead} | leads, key=lambda e: e.evidence)
+        fresh = {e for e in quotations.in_context(excerpts) if e not in self._quoted and not e.is_lead}
+        leads = {excerpt.listing.lead for excerpt in fresh if excerpt.listing and excerpt.listing.lead}
+        return sorted(fresh | leads, key=lambda excerpt: excerpt.evidence)
 
     def _note_quoted(self, excerpts: Sequence[Excerpt]) -> None:
         self._quoted.update(excerpts)
         self._ours.update(excerpts)
 
-    def _substitute(self, step: Checked, finding: Finding) -> None:
+    def _substitute(self, step: Checked, evidence: Sequence[Evidence]) -> None:
         statement = step.statement
-        sources = self._excerpts.touching(finding.evidence)
+        sources = self._excerpts.touching(evidence)
         items = [e for e in sources if e.listing and e.listing is step.listing and not e.is_lead]
         excerpts = [e for e in items if e not in self._quoted] if items and statement.is_entry else self._fresh(sources)
         replacement = " ".join(excerpt.text for excerpt in excerpts or sources)
         self._claims[statement] = replace(self._claims[statement], replacement=replacement)
+        if statement.role is Role.LEAD_IN:
+            self._replaced_leads.add(statement)
         if not excerpts:
             return
         self._write_waiting()
         self._note_quoted(excerpts)
         self._entry_shown |= statement.is_entry
-        line = statement.line
-        if line.shape is Shape.HEADING:
-            line = Line()
-        if statement.role is Role.LEAD_IN and any(excerpt.is_lead for excerpt in excerpts):
-            self._listed_by_us.add(statement)
-            if line.shape is Shape.PARAGRAPH and not line.inside:
-                self._write_block(excerpts)
-                return
-        self._write(line, _in_place_of(statement, excerpts))
+        line = Line() if statement.line.shape is Shape.HEADING else statement.line
+        opens_list = statement.role is Role.LEAD_IN and any(excerpt.is_lead for excerpt in excerpts)
+        if opens_list and line.shape is Shape.PARAGRAPH and not line.inside:
+            self._write_block(excerpts)
+        else:
+            self._write(line, substitutes.in_place_of(statement, excerpts))
 
     def _write_block(self, excerpts: Sequence[Excerpt]) -> None:
         for line, piece in quotations.block(excerpts):
@@ -184,14 +204,13 @@ class Composer:
     def _complete(self, completion: Completion) -> None:
         last = completion.last
         entries = [excerpt for excerpt in completion.entries if excerpt not in self._quoted]
-        provisions = [] if self._quoted.issuperset(completion.provisions) else completion.provisions
+        provisions = self._fresh(completion.provisions)
         if entries or provisions:
             self._abandon_waiting(last.above)
         for count, entry in enumerate(entries, 1):
             self._write_waiting()
             line = replace(last.line, number=last.line.number + count if last.line.number else 0, after_blank=False)
-            is_row = line.shape is Shape.ROW
-            self._write(line, _in_row(last, [entry], "") if is_row else [quotations.quotation(entry)])
+            self._write(line, substitutes.further_entry(last, entry))
         if provisions:
             self._waiting = [(step, piece) for step, piece in self._waiting if step.statement.role is Role.HEADING]
             self._write_waiting()
@@ -207,50 +226,3 @@ def _merely_introduces(step: Checked) -> bool:
     """An unconfirmed lead-in needs no badge if its facts are all in the items, which are checked with it."""
     is_harmless = step.finding is not None and step.finding.reason in (Reason.NO_BASIS, Reason.UNCONFIRMED)
     return is_harmless and step.statement.role is Role.LEAD_IN and roles.only_introduces(step.statement.wording.plain)
-
-
-def _columns(statement: Statement) -> int:
-    header = next((s for s in reversed(statement.above) if s.role is Role.TABLE_HEADER), statement)
-    return len((statement if statement.role is Role.TABLE_HEADER else header).wording.cells)
-
-
-def _with_titles_only(step: Checked) -> Checked:
-    """A table header without the cells that state something."""
-    wording = step.statement.wording
-    cells = tuple(cell if _is_safe_label(cell.plain) else replace(cell, markdown="说明") for cell in wording.cells)
-    return Checked(replace(step.statement, wording=replace(wording, cells=cells)), None)
-
-
-def _is_safe_label(text: str) -> bool:
-    return roles.is_label(text) and "《" not in text and "第" not in text
-
-
-def _in_place_of(statement: Statement, excerpts: Sequence[Excerpt]) -> list[Piece]:
-    wording = statement.wording
-    if statement.line.shape is Shape.ROW:
-        subject = words.terms(wording.cells[0].plain) & words.terms(" ".join(e.text for e in excerpts))
-        is_kept = subject and _is_safe_label(wording.cells[0].plain)
-        return _in_row(statement, excerpts, wording.cells[0].markdown if is_kept else "")
-    pieces = quotations.running(excerpts)
-    if statement.is_entry and wording.stop in ("", "；", ";") and pieces:
-        pieces[-1] = replace(pieces[-1], tail=wording.stop)
-    label, colon, _ = wording.plain.partition("：")
-    if colon and statement.sentence.opens_line and roles.names_topic(label) and _is_safe_label(label):
-        stars = "**" * wording.markdown.startswith("**")
-        return [Piece(f"{stars}{escape_markdown(label)}{stars}", colon), *pieces]
-    return pieces
-
-
-def _in_row(statement: Statement, excerpts: Sequence[Excerpt], subject: str) -> list[Piece]:
-    """The source's words as a row of the model's table: cell for cell if the columns are the same."""
-    columns = _columns(statement)
-    titles = [cell.markdown.strip("*") for cell in statement.above[-1].wording.cells] if statement.above else []
-    rows = [excerpt for excerpt in excerpts if not (excerpt.is_lead and excerpt.line.shape is Shape.ROW)]
-    lead = rows[0].listing.lead if rows and rows[0].listing else None
-    if len(rows) == 1 and lead and lead.line.shape is Shape.ROW and lead.cells == titles:
-        return [row_piece(quotations.fit(rows[0].cells, columns), quotations.quotation(rows[0]))]
-    pieces = quotations.running(excerpts)
-    before = [subject] if subject and columns > 1 else []
-    pieces[0] = replace(pieces[0], text="| " + " | ".join([*before, pieces[0].text]))
-    pieces[-1] = replace(pieces[-1], tail=" |" + " — |" * (columns - len(before) - 1))
-    return pieces

@@ -36,14 +36,14 @@ class Layout:
         self.see(line)
         written = []
         for piece in pieces:
-            prefix = " " if piece.text and self._ending.isascii() else ""
+            prefix = " " if piece.text and self._ending.isascii() else ""  # English sentences stand apart
             if line is not self._line:
                 self._depths[line] = self._depth(line)
                 if self._line:
                     written.append(Piece("", self._break(self._line, line)))
                 prefix, self._line, self._after_blank = self._prefix(line), line, False
             written.append(replace(piece, text=prefix + piece.text))
-            self._ending = (piece.text + piece.tail)[-1:]
+            self._ending = (piece.text + piece.tail)[-1:] or self._ending
         return written
 
     def _depth(self, line: Line) -> int:

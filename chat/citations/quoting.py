@@ -68,15 +68,18 @@ def _choose(excerpts: list[Excerpt], question: str, share: int, room: int) -> li
         return excerpts
     scores = _scores(excerpts, question)
     ranked = sorted(_units(excerpts), key=lambda unit: -max(scores[excerpt] for excerpt in unit))
-    chosen: dict[Excerpt, None] = {}
+    chosen: set[Excerpt] = set()
+    size = 0
+    least = _RELEVANT * max(scores.values())
     for unit in ranked:
         added = [excerpt for excerpt in unit if excerpt not in chosen]
-        fits = _size([*chosen, *added]) <= (share if chosen else room)
+        fits = size + _size(added) <= (share if chosen else room)
         if not fits and not chosen and room < _BUDGET:
             return []
-        is_relevant = max(scores[excerpt] for excerpt in unit) >= _RELEVANT * max(scores.values())
+        is_relevant = max(scores[excerpt] for excerpt in unit) >= least
         if not chosen or (fits and is_relevant):
-            chosen.update(dict.fromkeys(added))
+            chosen.update(added)
+            size += _size(added)
     return sorted(chosen, key=lambda excerpt: excerpt.evidence)
 
 
@@ -85,9 +88,9 @@ def _units(excerpts: list[Excerpt]) -> list[list[Excerpt]]:
     units: list[list[Excerpt]] = []
     for excerpt in excerpts:
         if listing := excerpt.listing:
-            everything = quotations.whole(listing)
-            if excerpt is not everything[0]:
+            if excerpt is not (listing.lead or listing.entries[0]):
                 continue
+            everything = quotations.whole(listing)
             is_checklist = excerpt.line.shape is not Shape.ROW or "材料" in listing.title
             if (is_checklist and _size(everything) <= _BUDGET * 1.2) or not listing.entries:
                 units.append(everything)
@@ -121,6 +124,6 @@ def _scores(excerpts: list[Excerpt], question: str) -> dict[Excerpt, float]:
 
 def _abridgement(chosen: list[Excerpt]) -> str:
     for listing in dict.fromkeys(excerpt.listing for excerpt in chosen if excerpt.listing):
-        if (count := sum(entry in chosen for entry in listing.entries)) < len(listing.entries):
+        if (count := len(set(listing.entries).intersection(chosen))) < len(listing.entries):
             return f"（原文共{len(listing.entries)}项，这里摘录了其中{count}项，其余请查看原文。）"
     return ""

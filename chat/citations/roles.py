@@ -4,7 +4,9 @@ import re
 
 from chat.citations import words
 
-_LONGEST_LABEL = 30  # in Chinese characters or English syllables, roughly
+# In Chinese characters or, roughly, English syllables.
+_LONGEST_NAME = 6
+_LONGEST_LABEL = 30
 _LONGEST_LEAD_IN = 45
 _TITLE = re.compile(r"《[^《》]{1,100}》")
 _CLAUSE_BREAK = re.compile(r"[，,；;。！!~～]")
@@ -43,13 +45,21 @@ def is_label(text: str) -> bool:
     text = re.sub(r"^(?:第.{1,2}步|步骤.{1,2}|step \d)[：:] ?", "", _TITLE.sub("", text), flags=re.IGNORECASE)
     if _length(text) > _LONGEST_LABEL or len(_clauses(text)) > 1 or words.FIGURE.search(text):
         return False
-    if "的" in text[-5:] and words.TOPIC.search(text):  # such as 不予受理的情形
+    if words.RULE.search(text) or words.QUANTIFIER.search(text):
+        return "的" in text[-5:] and words.CASES.search(text) is not None  # such as 不予受理的情形
+    text = re.sub(r"[(（][^()（）]{1,4}[)）]$|不动产|不同", "", text)
+    is_topic = words.TOPIC.search(text) is not None
+    if words.INTERROGATIVE.search(text) or (is_topic and ("的" in text[-5:] or _length(text) <= 4)):
         return True
-    if words.RULE.search(text):
-        return False
-    return bool(words.INTERROGATIVE.search(text)) or not words.ASSERTION.search(
-        re.sub("不动产|不同|首都|成都", "", text)
-    )
+    return (is_topic or _length(text) <= _LONGEST_NAME) and not _asserts(text)
+
+
+def is_column_title(text: str) -> bool:
+    return is_label(text) or not (states_rule(text) or _asserts(text))
+
+
+def _asserts(text: str) -> bool:
+    return bool(words.ASSERTION.search(text) or words.OFFICE.search(text))
 
 
 def only_introduces(text: str) -> bool:
@@ -59,9 +69,12 @@ def only_introduces(text: str) -> bool:
         return False
     announces = words.POINTER.search(last) or re.search("(?:需要?|包括|提交|提供|携带|准备|是|有|为)$", last)
     if announces and _length(last) <= _LONGEST_LEAD_IN:
-        return not states_rule(re.sub("应当|必须|须|must|shall", "", last))
+        has_rule = states_rule(re.sub("应当|必须|须|must|shall", "", last))
+        return not (has_rule or words.QUANTIFIER.search(last) or words.OFFICE.search(last))
     return is_label(last)
 
 
 def _frames(clause: str) -> bool:
-    return not states_rule(clause) and bool(words.FRAMING.fullmatch(clause) or words.COURTESY.fullmatch(clause))
+    if states_rule(clause) or (_asserts(clause) and not clause.endswith(("的", "时"))):
+        return False
+    return bool(words.FRAMING.fullmatch(clause) or words.COURTESY.fullmatch(clause))

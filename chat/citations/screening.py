@@ -53,7 +53,7 @@ class Screen:
         is_marked = wording.marks.hints and any("知识库" in marker for marker in sentence.markers)
         if is_marked or wording.marks.advice or wording.marks.apps:
             return True
-        return bool(wording.plain) and self._check(wording, "").verdict is Verdict.SUPPORTED
+        return bool(wording.plain) and self._check(wording, "").verdict is not Verdict.UNSUPPORTED
 
     def _check(self, wording: Wording, lead_in: str) -> Finding:
         key = wording.plain + wording.stop, lead_in, wording.marks.hints

@@ -11,6 +11,7 @@ from chat.citations.tokens import Kind, Lexer, Token
 SLOT = "\ufffc"  # stands where a marker stood; the lexer lets none through from the reply
 _STOPS = "。！？.!?"
 _PAIRS = {"“": "”", "「": "」", "『": "』", "（": "）)", "(": ")）", "《": "》", "[": "]", '"': '"”'}
+_CLOSERS = tuple("".join(_PAIRS.values()))
 _FENCE = re.compile(r"(?:```+|~~~+)[A-Za-z]{0,12}")
 
 
@@ -52,7 +53,7 @@ class Splitter:
         self._tokens: list[Token] = []
         self._closers: list[str] = []
         self._stop = ""  # the stop that ends the sentence unless what follows says otherwise
-        self._spaced = self._marked = self._is_row = self._half_bold = False
+        self._spaced = self._is_row = self._half_bold = False
 
     def _take(self, token: Token) -> Iterator[Sentence | EndOfReasoning]:
         if token.kind is Kind.END_OF_REASONING:
@@ -61,7 +62,7 @@ class Splitter:
             yield EndOfReasoning()
         elif token.kind is Kind.MARKER:
             self._tokens.append(token)
-            self._marked = self._spaced = True
+            self._spaced = True
         elif token.text == "\n":
             yield from self._end_sentence()
             self._after_blank, self._line, self._bold = self._line is None, None, False
@@ -70,10 +71,12 @@ class Splitter:
                 if self._ends_before(token.text):
                     yield from self._end_sentence()
                 self._stop = ""
+            is_marked = token.text in "。！？" and self._recent().rstrip(" *").endswith(SLOT)
             self._append(token)
-            # A model that has put its marker before the stop has nothing to add after it.
-            if self._marked and self._stop == token.text and token.text in "。！？" and not self._closers:
+            # With its marker before the stop, a sentence need not wait. Markers after it still don't join the next.
+            if is_marked and self._stop and not self._closers:
                 yield from self._end_sentence()
+                self._stop = token.text
 
     def _trails(self, character: str) -> bool:
         if self._closers:
@@ -81,7 +84,7 @@ class Splitter:
         return character in _STOPS or character.isspace() or (character == "*" and self._bold)
 
     def _ends_before(self, character: str) -> bool:
-        if self._closers or (self._tokens[-1].text in '”」』）)》]"' and character in "，,、；;：:的等("):
+        if self._closers or (self._recent().endswith(_CLOSERS) and character in "，,、；;：:的等("):
             return False
         return not self._stop.isascii() or self._spaced or (self._stop != "." and not character.isascii())
 

@@ -79,7 +79,7 @@ class Reader:
             is_title = following is not None and _is_under_title(following.line, sentence.line)
             yield self._place(sentence, wording, Role.LEAD_IN if is_title else Role.CLAIM, not is_title)
         elif following and is_table_rule(following.text):
-            is_checked = not all(roles.is_label(cell.plain) for cell in wording.cells)
+            is_checked = not all(roles.is_column_title(cell.plain) for cell in wording.cells)
             yield self._place(sentence, wording, Role.TABLE_HEADER, is_checked)
         else:
             sentence.line.shape = Shape.PARAGRAPH
@@ -96,7 +96,7 @@ class Reader:
     def _place(self, sentence: Sentence, wording: Wording, role: Role, is_checked: bool) -> Statement:
         line = sentence.line
         if not self._last or self._last.line is not line:
-            while self._above and not self._holds(self._above[-1], line, role):
+            while self._above and not self._holds(self._above[-1], line, role, wording):
                 self._above.pop()
             line.inside = next((s.line for s in reversed(self._above) if s.line.shape is Shape.ITEM), None)
         is_checked = is_checked or bool(self._references.invented(wording.plain))
@@ -108,10 +108,13 @@ class Reader:
             del self._above[:-_DEEPEST]
         return self._last
 
-    def _holds(self, upper: Statement, line: Line, role: Role) -> bool:
+    def _holds(self, upper: Statement, line: Line, role: Role, wording: Wording) -> bool:
         """Whether a new line still stands under an earlier statement."""
         is_first = self._last is upper
         if upper.role is Role.HEADING:
+            is_labelled = line.shape is Shape.PARAGRAPH and line.after_blank and wording.markdown.startswith("**")
+            if is_labelled and not is_first and not upper.line.level:
+                return False
             return not (role is Role.HEADING or line.shape is Shape.HEADING) or _level(line) > _level(upper.line)
         if upper.line.shape is Shape.ROW:
             return upper.role is Role.TABLE_HEADER and line.shape is Shape.ROW and role is not Role.TABLE_HEADER

@@ -36,7 +36,7 @@ _TAG = re.compile("|".join(_TAGS), re.IGNORECASE)
 class Kind(Enum):
     CHARACTER = auto()
     MARKER = auto()
-    END_OF_REASONING = auto()  # a closing tag with no opening one: all before it was reasoning
+    END_OF_REASONING = auto()  # a closing tag, unless it closes an aside in the middle of the answer
 
 
 class Token(NamedTuple):
@@ -59,7 +59,7 @@ class Lexer:
         self._text = ""
         self._offsets: list[int] = []
         self._read = 0
-        self._thinking = False
+        self._thinking = self._has_words = False
 
     def feed(self, chunk: str, final: bool = False) -> Iterator[Token]:
         unprintable = {found.start() for found in UNPRINTABLE.finditer(chunk)}
@@ -84,7 +84,7 @@ class Lexer:
             return found[0]
         if character == "<":
             is_half_tag = any(tag.startswith(ahead.lower()) for tag in _TAGS)
-            return "" if is_half_tag and (not final or len(ahead) > 1) else character
+            return "" if is_half_tag and (not final or len(ahead) > 1) else character  # at the end it is dropped
         if not final and _may_become_marker(ahead):
             return ""
         broken = _BROKEN_MARKER.match(ahead)
@@ -92,6 +92,10 @@ class Lexer:
 
     def _token(self, text: str, offset: int) -> Token | None:
         if len(text) == 1 or text[0] != "<":
-            return None if self._thinking else Token(Kind.CHARACTER if len(text) == 1 else Kind.MARKER, text, offset)
-        was_thinking, self._thinking = self._thinking, text[1] != "/"
-        return None if was_thinking or self._thinking else Token(Kind.END_OF_REASONING, text, offset)
+            if self._thinking:
+                return None
+            self._has_words |= not text.isspace()
+            return Token(Kind.CHARACTER if len(text) == 1 else Kind.MARKER, text, offset)
+        is_aside = self._thinking and self._has_words
+        self._thinking = not text.startswith("</")
+        return None if is_aside or self._thinking else Token(Kind.END_OF_REASONING, text, offset)

@@ -110,5 +110,5 @@ def _relink(markdown: str, targets: dict[str, str]) -> str:
     labels = "|".join(re.escape(label) for label in linked if label[:1].isalnum() or label[:1] == "《")
     if not labels:
         return markdown
-    # After "!" a link would be an image.
-    return re.sub(rf"(?<![!\\])(?:{labels})", lambda found: link(found[0], linked.pop(found[0], "")), markdown)
+    # After "!" a link would be an image, and after "[" the start of a marker.
+    return re.sub(rf"(?<![!\\\[])(?:{labels})", lambda found: link(found[0], linked.pop(found[0], "")), markdown)

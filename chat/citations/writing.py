@@ -22,7 +22,7 @@ def piece_text(piece: Piece, grounds: Grounds) -> str:
         numbers, markers = "", list(dict.fromkeys(_marker(grounds.passages[source - 1]) for source in sources))
     markers += ["[[AI建议]]"] * piece.advice
     markers += [f"[[推荐应用:{marker_field(app.name)}:{marker_field(app.slug)}]]" for app in piece.apps]
-    return piece.text + numbers + "".join(f" {marker}" for marker in markers) + piece.tail
+    return " ".join(filter(None, [piece.text + numbers, *markers])) + piece.tail
 
 
 def _marker(passage: Passage) -> str:
