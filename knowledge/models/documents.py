@@ -43,6 +43,7 @@ class Document(models.Model):
     history = HistoricalRecords()
 
     objects = DocumentQuerySet.as_manager()
+    department_path = "knowledge_base__department"
 
     class Meta:
         verbose_name = verbose_name_plural = "文档"
@@ -50,6 +51,15 @@ class Document(models.Model):
 
     def __str__(self) -> str:
         return self.title
+
+    @property
+    def is_in_force(self) -> bool:
+        today = timezone.localdate()
+        return (
+            self.status == self.Status.PUBLISHED
+            and (self.effective_on or today) <= today <= (self.expires_on or today)
+            and not (self.superseded_on and self.superseded_on <= today)
+        )
 
 
 class Article(models.Model):
@@ -63,6 +73,8 @@ class Article(models.Model):
     text = models.TextField("正文")
     phrasings = models.TextField("其他问法", blank=True, help_text="群众可能怎样问，每行一种。只用于检索，不会被引用。")
     history = HistoricalRecords()
+
+    department_path = "document__knowledge_base__department"
 
     class Meta:
         verbose_name = verbose_name_plural = "条文"

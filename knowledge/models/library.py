@@ -10,6 +10,8 @@ class Department(models.Model):
         settings.AUTH_USER_MODEL, verbose_name="成员", related_name="departments", blank=True
     )
 
+    department_path = "pk"
+
     class Meta:
         verbose_name = verbose_name_plural = "部门"
         ordering = ["name"]
@@ -30,6 +32,8 @@ class KnowledgeBase(models.Model):
         blank=True,
         help_text="不选部门时，只有超级管理员可以管理。",
     )
+
+    department_path = "department"
 
     class Meta:
         verbose_name = verbose_name_plural = "知识库"

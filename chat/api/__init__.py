@@ -1,0 +1,17 @@
+"""The JSON API under /api/v1/."""
+
+from ninja import NinjaAPI
+
+from chat.api import answers
+from chat.api.errors import add_error_handlers
+from chat.api.keys import KeyAuth
+
+api = NinjaAPI(
+    title="GovQA",
+    version="1",
+    description="逐句核对来源的政务问答接口。请求头需带 `Authorization: Bearer 密钥`。",
+    auth=KeyAuth(),
+    urls_namespace="api",
+)
+add_error_handlers(api)
+api.add_router("", answers.router)

@@ -1,0 +1,53 @@
+"""Server-sent events."""
+
+import asyncio
+import json
+from collections.abc import AsyncGenerator
+from contextlib import aclosing, suppress
+from typing import Any
+
+from django.http import StreamingHttpResponse
+
+from chat.refusals import Refusal
+
+HEARTBEAT_SECONDS = 15
+
+
+def event(name: str, data: Any) -> str:
+    # ASCII only: some clients also end a line at U+2028 and its kin.
+    return f"event: {name}\ndata: {json.dumps(data)}\n\n"
+
+
+def event_stream(events: AsyncGenerator[str, None]) -> StreamingHttpResponse:
+    headers = {"Cache-Control": "no-store, no-transform", "X-Accel-Buffering": "no"}
+    return StreamingHttpResponse(
+        with_heartbeat(events), content_type="text/event-stream; charset=utf-8", headers=headers
+    )
+
+
+async def with_heartbeat(events: AsyncGenerator[str, None]) -> AsyncGenerator[str, None]:
+    """Comments keep proxies from closing the stream while a model is reasoning."""
+    queue: asyncio.Queue[str | None] = asyncio.Queue()
+
+    async def produce() -> None:
+        try:
+            async with aclosing(events):
+                async for text in events:
+                    queue.put_nowait(text)
+        except Refusal as refusal:
+            queue.put_nowait(event("error", {"detail": refusal.detail}))
+        finally:
+            queue.put_nowait(None)
+
+    producer = asyncio.create_task(produce())
+    try:
+        while True:
+            text: str | None = ": waiting\n\n"
+            with suppress(TimeoutError):
+                text = await asyncio.wait_for(queue.get(), HEARTBEAT_SECONDS)
+            if text is None:
+                break
+            yield text
+        await producer
+    finally:
+        producer.cancel()

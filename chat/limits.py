@@ -1,0 +1,56 @@
+"""Rate limits and budgets. They are counted in PostgreSQL, so they hold across processes and machines."""
+
+import ipaddress
+import math
+
+from django.conf import settings
+from django.db import connection
+from django.http import HttpRequest
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+
+from chat.models import App
+from chat.refusals import Refusal
+
+COUNT_ONE = """
+    INSERT INTO chat_counter AS counter (name, count, expires_at) VALUES (%s, 1, now() + make_interval(secs => %s))
+    ON CONFLICT (name) DO UPDATE SET
+        count = CASE WHEN counter.expires_at > now() THEN counter.count + 1 ELSE 1 END,
+        expires_at = CASE WHEN counter.expires_at > now() THEN counter.expires_at ELSE excluded.expires_at END
+    RETURNING count, extract(epoch FROM expires_at - now())
+"""
+
+
+def count_one(name: str, window_seconds: int) -> tuple[int, int]:
+    """Returns the count in the current window and the seconds left of that window."""
+    with connection.cursor() as cursor:
+        cursor.execute(COUNT_ONE, [name, window_seconds])
+        count, seconds_left = cursor.fetchone()
+    return count, math.ceil(seconds_left)
+
+
+def limit_rate(name: str, per_minute: int) -> None:
+    if not per_minute:
+        return
+    count, seconds_left = count_one(name, 60)
+    if count > per_minute:
+        raise Refusal(429, f"请求太频繁（每分钟最多 {per_minute} 次），请 {seconds_left} 秒后再试。", seconds_left)
+
+
+def limit_visitor(request: HttpRequest) -> None:
+    limit_rate(f"visitor:{address_digest(request)}", settings.VISITOR_RATE)
+
+
+def address_digest(request: HttpRequest) -> str:
+    """The server sets REMOTE_ADDR from X-Forwarded-For only behind a trusted proxy, so it cannot be forged."""
+    address = request.META.get("REMOTE_ADDR", "")
+    if ":" in address and "." not in address:
+        # One IPv6 subscriber holds a whole /64.
+        address = str(ipaddress.ip_network(f"{address}/64", strict=False))
+    return salted_hmac("address", address).hexdigest()
+
+
+def spend_model_budget(app: App) -> bool:
+    if app.daily_model_budget is None:
+        return True
+    return count_one(f"budget:{app.pk}:{timezone.localdate()}", 86400)[0] <= app.daily_model_budget

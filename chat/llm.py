@@ -1,0 +1,99 @@
+"""The client for any OpenAI-compatible chat model."""
+
+import asyncio
+import logging
+import weakref
+from collections.abc import AsyncGenerator
+from typing import Any
+
+import httpx2
+import openai
+from django.conf import settings
+from openai.types.chat import ChatCompletionMessageParam
+
+from chat.citations.stream import CutOff
+
+log = logging.getLogger(__name__)
+
+ChatMessages = list[ChatCompletionMessageParam]
+
+LONGEST_REPLY = 40_000  # characters, reasoning included: a model that loops must not run for ever
+LONGEST_ANSWER_IN_TIMEOUTS = 10
+# A reply of the wrong shape passes the client unvalidated, and fails where it is read.
+FAILURES = (openai.OpenAIError, httpx2.HTTPError, TimeoutError, ValueError, TypeError, AttributeError, LookupError)
+
+clients: weakref.WeakKeyDictionary[asyncio.AbstractEventLoop, openai.AsyncOpenAI] = weakref.WeakKeyDictionary()
+
+
+def client() -> openai.AsyncOpenAI:
+    """Connections belong to an event loop, so each loop has its own pool."""
+    loop = asyncio.get_running_loop()
+    if loop not in clients:
+        # Quoting the sources at once serves a waiting citizen better than a retry.
+        clients[loop] = openai.AsyncOpenAI(api_key="unset", max_retries=0)
+    return clients[loop].with_options(
+        base_url=settings.OPENAI_BASE_URL or None,
+        api_key=settings.OPENAI_API_KEY or "unset",
+        timeout=settings.MODEL_TIMEOUT,
+    )
+
+
+async def stream_reply(messages: ChatMessages) -> AsyncGenerator[str, None]:
+    """Yields the reply's text. Raises CutOff, with the cause for staff, unless the model says that it has finished."""
+    loop = asyncio.get_running_loop()
+    deadline = loop.time() + settings.MODEL_TIMEOUT * LONGEST_ANSWER_IN_TIMEOUTS
+    length, finish = 0, None
+    try:
+        stream = await client().chat.completions.create(
+            model=settings.CHAT_MODEL, messages=messages, stream=True, extra_body=settings.CHAT_OPTIONS
+        )
+        async with stream:
+            while not finish and length < LONGEST_REPLY:
+                # The client's own time-out is reset by keep-alive comments, which some services send for minutes.
+                async with asyncio.timeout_at(min(deadline, loop.time() + settings.MODEL_TIMEOUT)):
+                    chunk = await anext(stream, None)
+                if chunk is None:
+                    break
+                for choice in (chunk.choices or [])[:1]:
+                    finish = choice.finish_reason
+                    if text := "" + (getattr(choice.delta, "content", None) or ""):
+                        length += len(text)
+                        yield text
+    except FAILURES as error:
+        raise CutOff(describe(error)) from error
+    if finish in {"length", "content_filter"} or length >= LONGEST_REPLY:
+        raise CutOff("回复被模型服务拦截" if finish == "content_filter" else "回复达到长度上限")
+    if finish not in {"stop", "eos", "eos_token", "end_turn"}:
+        raise CutOff("模型的回复没有正常结束")
+
+
+async def short_reply(model: str, system: str, user: str, seconds: float) -> str:
+    """For the judge, question rewriting and the connection test. Raises CutOff with the cause."""
+    messages: ChatMessages = [{"role": "system", "content": system}, {"role": "user", "content": user}]
+    try:
+        async with asyncio.timeout(seconds):
+            completion: Any = await client().chat.completions.create(
+                model=model, messages=messages, extra_body=settings.CHAT_OPTIONS
+            )
+        return str(completion.choices[0].message.content.rpartition("</think>")[2].strip())
+    except FAILURES as error:
+        raise CutOff(describe(error)) from error
+
+
+def describe(error: Exception) -> str:
+    """Never the service's own words, which may echo the question or the key."""
+    if isinstance(error, openai.APIStatusError):
+        advice = {
+            401: "，请检查 OPENAI_API_KEY",
+            404: "，请检查 OPENAI_BASE_URL 和模型名称",
+            429: "，请求过多或额度不足",
+        }
+        cause = f"模型服务返回 {error.status_code}{advice.get(error.status_code, '')}"
+    elif isinstance(error, TimeoutError | openai.APITimeoutError | httpx2.TimeoutException):
+        cause = "模型响应超时"
+    elif isinstance(error, openai.APIConnectionError | httpx2.HTTPError):
+        cause = "连不上模型服务，或连接中断"
+    else:
+        cause = "模型返回的内容无法识别"
+    log.warning("model call failed", extra={"fields": {"cause": cause, "error": type(error).__name__}})
+    return cause

@@ -1,0 +1,133 @@
+"""Apps, what they may recommend, and their prompts."""
+
+from importlib.resources import files
+
+from django.core.validators import RegexValidator, URLValidator
+from django.db import models
+from simple_history.models import HistoricalRecords
+
+from knowledge.models import Department, KnowledgeBase
+
+# The API takes an app's id or its slug in the same place.
+not_a_number = RegexValidator(r"^\d+$", "标识不能只有数字。", inverse_match=True)
+
+
+def department_field(related_name: str) -> "models.ForeignKey[Department | None, Department | None]":
+    return models.ForeignKey(
+        Department,
+        models.PROTECT,
+        verbose_name="所属部门",
+        related_name=related_name,
+        null=True,
+        blank=True,
+        help_text="不选部门时，只有超级管理员可以管理。",
+    )
+
+
+class Prompt(models.Model):
+    class Kind(models.TextChoices):
+        ANSWER = "answer", "知识库问答"
+        WEB = "web", "网页搜索总结"
+
+    name = models.CharField("名称", max_length=100)
+    kind = models.CharField("用途", max_length=10, choices=Kind, default=Kind.ANSWER)
+    department = department_field("prompts")
+    text = models.TextField("正在使用的内容")
+    draft = models.TextField("草稿", blank=True, help_text="草稿不影响线上回答，可以先试运行再启用。")
+    is_default = models.BooleanField("默认", default=False, editable=False)
+    history = HistoricalRecords()
+
+    department_path = "department"
+
+    class Meta:
+        verbose_name = verbose_name_plural = "提示词"
+        constraints = [
+            models.UniqueConstraint(fields=["kind"], condition=models.Q(is_default=True), name="one_default_prompt")
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @classmethod
+    def shipped_text(cls, kind: Kind) -> str:
+        return files("chat").joinpath("prompts", f"{kind}.md").read_text(encoding="utf-8")
+
+    @classmethod
+    def default(cls, kind: Kind) -> "Prompt":
+        defaults = {"name": f"默认：{kind.label}", "text": lambda: cls.shipped_text(kind)}
+        return cls.objects.get_or_create(kind=kind, is_default=True, defaults=defaults)[0]
+
+
+class App(models.Model):
+    name = models.CharField("名称", max_length=100)
+    slug = models.SlugField("标识", unique=True, validators=[not_a_number], help_text="用于网址：/apps/标识/")
+    description = models.CharField("简介", max_length=300, blank=True, help_text="别的应用据此判断何时推荐本应用。")
+    department = department_field("apps")
+    is_public = models.BooleanField(
+        "公开", default=True, help_text="不公开时只能凭接口密钥使用，应用和它的文档都没有公开页面。"
+    )
+    knowledge_bases = models.ManyToManyField(KnowledgeBase, verbose_name="知识库", related_name="apps", blank=True)
+    prompt = models.ForeignKey(
+        Prompt,
+        models.PROTECT,
+        verbose_name="提示词",
+        related_name="apps",
+        null=True,
+        blank=True,
+        limit_choices_to={"kind": Prompt.Kind.ANSWER},
+        help_text="不选时使用默认提示词。",
+    )
+    greeting = models.TextField("欢迎语", default="您好，请问您想办理什么业务？")
+    sample_questions = models.TextField("示例问题", blank=True, help_text="每行一个。")
+    recommended_apps = models.ManyToManyField("self", verbose_name="可推荐的应用", symmetrical=False, blank=True)
+    hotline = models.CharField("咨询电话", max_length=50, default="12345", blank=True)
+    counter = models.CharField("办事窗口", max_length=300, blank=True, help_text="地址和办公时间。")
+    widget_origins = models.TextField(
+        "允许嵌入的网站", blank=True, help_text="每行一个，例如 https://www.example.gov.cn。留空则不能嵌入。"
+    )
+    searches_web = models.BooleanField("知识库没有答案时搜索官方网站", default=False)
+    rewrites_questions = models.BooleanField(
+        "检索前请模型改写问题", default=False, help_text="追问和口语更容易找到依据，但每个问题多调用一次模型。"
+    )
+    daily_model_budget = models.PositiveIntegerField(
+        "每天最多由模型回答的问题数", null=True, blank=True, help_text="用完后改为摘录原文。留空表示不限。"
+    )
+
+    department_path = "department"
+
+    class Meta:
+        verbose_name = verbose_name_plural = "应用"
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return f"/apps/{self.slug}/"
+
+    @property
+    def samples(self) -> list[str]:
+        return [line.strip() for line in self.sample_questions.splitlines() if line.strip()]
+
+    def knowledge_base_ids(self) -> list[int]:
+        return list(self.knowledge_bases.values_list("pk", flat=True))
+
+
+class ServiceLink(models.Model):
+    """An online service outside GovQA that an app may recommend."""
+
+    app = models.ForeignKey(App, models.CASCADE, verbose_name="应用", related_name="service_links")
+    name = models.CharField("名称", max_length=100)
+    slug = models.SlugField("标识")
+    url = models.URLField("网址", max_length=2000, validators=[URLValidator(["http", "https"])])
+    description = models.CharField("能办什么", max_length=300, blank=True)
+
+    department_path = "app__department"
+
+    class Meta:
+        verbose_name = verbose_name_plural = "可推荐的外部服务"
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["app", "slug"], name="one_service_link_per_slug")]
+
+    def __str__(self) -> str:
+        return self.name

@@ -1,0 +1,140 @@
+"""What was asked, what was answered, and the cited words as they stood."""
+
+import uuid
+
+from django.db import models
+from pydantic import TypeAdapter
+
+from chat.citations.findings import Passage
+from chat.citations.pieces import Claim, Piece
+from chat.models.apps import App
+from knowledge.models import Article
+
+PIECES = TypeAdapter(list[Piece])
+CLAIMS = TypeAdapter(list[Claim])
+
+
+class Conversation(models.Model):
+    class Door(models.TextChoices):
+        PAGE = "page", "网页"
+        API = "api", "接口"
+        OPENAI = "openai", "OpenAI 协议"
+        MCP = "mcp", "MCP"
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    app = models.ForeignKey(App, models.CASCADE, verbose_name="应用", related_name="conversations")
+    # `key:ID` for an API key, `visitor:HASH` for a browser.
+    owner = models.CharField(max_length=80, db_index=True, editable=False)
+    door = models.CharField("来源", max_length=10, choices=Door)
+    created_at = models.DateTimeField("开始时间", auto_now_add=True)
+
+    department_path = "app__department"
+
+    class Meta:
+        verbose_name = verbose_name_plural = "对话"
+
+    def __str__(self) -> str:
+        return str(self.id)
+
+
+class Message(models.Model):
+    """One question with its answer."""
+
+    class Status(models.TextChoices):
+        ANSWERED = "answered", "模型回答"
+        QUOTED = "quoted", "摘录原文"
+        TRUNCATED = "truncated", "回答中断"
+        WEB = "web", "来自官方网站"
+        NOT_FOUND = "not_found", "没有找到"
+
+    class Complaint(models.TextChoices):
+        WRONG = "wrong", "内容有误"
+        OUTDATED = "outdated", "规定已经变了"
+        IRRELEVANT = "irrelevant", "答非所问"
+        INCOMPLETE = "incomplete", "不够完整"
+        UNCLEAR = "unclear", "看不懂"
+        OTHER = "other", "其他"
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    conversation = models.ForeignKey(Conversation, models.CASCADE, verbose_name="对话", related_name="messages")
+    created_at = models.DateTimeField("提问时间", auto_now_add=True, db_index=True)
+    question = models.TextField("问题")
+    answer = models.TextField("最终回答")
+    status = models.CharField("状态", max_length=10, choices=Status)
+    pieces = models.JSONField(default=list)
+
+    # The record for staff.
+    retrieved = models.JSONField("检索到的条文", default=list)  # number, article_id, document, clause, score
+    prompt = models.JSONField("发给模型的内容", default=list)  # role, content
+    raw_reply = models.TextField("模型原始回复", blank=True)
+    claims = models.JSONField("逐句核对", default=list)
+    failure = models.CharField("未由模型完整回答的原因", max_length=200, blank=True)
+    retrieval_ms = models.PositiveIntegerField("检索用时（毫秒）", default=0)
+    first_text_ms = models.PositiveIntegerField("首句用时（毫秒）", default=0)
+    total_ms = models.PositiveIntegerField("总用时（毫秒）", default=0)
+
+    # Counts of the model's own claims. They outlive erased content.
+    claim_count = models.PositiveIntegerField("模型的句数", default=0)
+    supported_count = models.PositiveIntegerField("有依据的句数", default=0)
+    marked_count = models.PositiveIntegerField("模型自带标记的句数", default=0)
+    marked_right_count = models.PositiveIntegerField("标记正确的句数", default=0)
+    corrected_count = models.PositiveIntegerField("被纠正的句数", default=0)
+
+    helpful = models.BooleanField("有帮助", null=True, blank=True)
+    complaint = models.CharField("没有帮助的原因", max_length=12, choices=Complaint, blank=True)
+    comment = models.CharField("补充说明", max_length=500, blank=True)
+    handled_at = models.DateTimeField("处理时间", null=True, blank=True)
+    erased = models.BooleanField("内容已删除", default=False)
+
+    department_path = "conversation__app__department"
+
+    class Meta:
+        verbose_name = verbose_name_plural = "问答记录"
+        ordering = ["created_at"]
+
+    def __str__(self) -> str:
+        return self.question[:50] or "（内容已删除）"
+
+    def checked_pieces(self) -> list[Piece]:
+        return PIECES.validate_python(self.pieces) or [Piece(self.answer)]
+
+    def checked_claims(self) -> list[Claim]:
+        return CLAIMS.validate_python(self.claims)
+
+
+class Citation(models.Model):
+    """A copy of a source, so that no later edit changes what a citizen was told."""
+
+    message = models.ForeignKey(Message, models.CASCADE, related_name="citations")
+    number = models.PositiveSmallIntegerField("来源编号")
+    article = models.ForeignKey(Article, models.SET_NULL, related_name="citations", null=True, blank=True)
+    from_web = models.BooleanField("来自网页", default=False)
+    document = models.TextField("文献名称")
+    clause = models.TextField("条款号", blank=True)
+    text = models.TextField("当时的原文")
+    url = models.TextField("链接", blank=True)  # for the source list: the official address where there is one
+    page_url = models.TextField(blank=True)  # the article on GovQA's own public page, if it has one
+    official_url = models.TextField("官方链接", blank=True)
+    issuer = models.TextField("发文机关", blank=True)
+    document_number = models.TextField("发文字号", blank=True)
+    effective_on = models.DateField("施行日期", null=True, blank=True)
+
+    department_path = "message__conversation__app__department"
+
+    class Meta:
+        verbose_name = verbose_name_plural = "引用"
+        ordering = ["number"]
+
+    def __str__(self) -> str:
+        return f"{self.document} {self.clause}".strip()
+
+    @property
+    def passage(self) -> Passage:
+        return Passage(self.document, self.clause, self.text, self.url)
+
+    @property
+    def is_outdated(self) -> bool:
+        """Whether the rule has been edited, replaced, withdrawn or deleted since. Prefetch `article__document`."""
+        if self.from_web:
+            return False
+        return not (self.article and self.article.text == self.text and self.article.document.is_in_force)

@@ -1,0 +1,89 @@
+"""The one path from a question to its answer. Every door calls `answer` or `complete`."""
+
+import asyncio
+import logging
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+
+from django.db import DatabaseError
+
+from chat.citations.pieces import Piece
+from chat.database import in_database
+from chat.draft import Delta, Draft
+from chat.exchange import Exchange, Turn, under_way
+from chat.generation import write
+from chat.grounding import Found, find_grounds, instructions_for
+from chat.masking import mask, storable
+from chat.models import Message
+from chat.not_found import apology, referral
+from chat.refusals import database_unavailable
+from chat.storing import complete_record, store
+
+log = logging.getLogger(__name__)
+
+STORE_RETRY_SECONDS = (1, 2, 4, 8)
+
+
+async def answer(exchange: Exchange) -> AsyncGenerator[Delta, None]:
+    """Close the generator when the asker leaves: that ends the model call and keeps what was checked."""
+    draft = exchange.draft
+    mask_personal_data(exchange)
+    try:
+        found = await find_grounds(exchange)
+        try:
+            async with aclosing(checked_pieces(exchange, found)) as pieces:
+                async for piece in pieces:
+                    yield draft.add(piece)
+        finally:
+            source_list = draft.close()
+            await asyncio.shield(keep(exchange))
+    except DatabaseError as error:
+        log.exception("the database failed during an answer")
+        raise database_unavailable() from error
+    finally:
+        under_way.discard(exchange)
+    if source_list.text:
+        yield source_list
+
+
+async def complete(exchange: Exchange) -> Draft:
+    async with aclosing(answer(exchange)) as deltas:
+        async for _ in deltas:
+            pass
+    return exchange.draft
+
+
+def mask_personal_data(exchange: Exchange) -> None:
+    exchange.question = mask(exchange.question)
+    exchange.earlier = [Turn(mask(storable(turn.question)), mask(storable(turn.answer))) for turn in exchange.earlier]
+
+
+async def checked_pieces(exchange: Exchange, found: Found) -> AsyncGenerator[Piece, None]:
+    draft = exchange.draft
+    if draft.passages and not found.missing:
+        instructions = await in_database(instructions_for, exchange)
+        async with aclosing(write(draft, instructions, exchange.earlier)) as pieces:
+            async for piece in pieces:
+                yield piece
+    else:
+        draft.message.status = Message.Status.NOT_FOUND
+        yield apology(draft, exchange.app, found.missing)
+    if found.matching_app and draft.message.status in {Message.Status.QUOTED, Message.Status.NOT_FOUND}:
+        yield referral(draft, found.matching_app)
+
+
+async def keep(exchange: Exchange) -> None:
+    """Waits out a database restart, as the citizen has already read the answer."""
+    message = exchange.draft.message
+    if message.status == Message.Status.TRUNCATED and not message.failure:
+        message.failure = "提问人停止了回答或离开了页面"
+    complete_record(exchange.draft)
+    if exchange.conversation is None:
+        return
+    for seconds in STORE_RETRY_SECONDS:
+        try:
+            await in_database(store, exchange, exchange.conversation)
+            return
+        except DatabaseError:
+            await asyncio.sleep(seconds)
+    await in_database(store, exchange, exchange.conversation)

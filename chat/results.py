@@ -1,0 +1,67 @@
+"""The JSON shapes that the API, the OpenAI route and MCP share."""
+
+from collections.abc import Sequence
+
+from pydantic import BaseModel
+
+from chat.citations.findings import Verdict
+from chat.citations.pieces import Claim, Recommendation
+from chat.exchange import Exchange
+from chat.models import Citation, Message
+from chat.rendering import render_answer
+
+AI_NOTICE = "回答由人工智能生成，仅供参考，请以正式文件为准。"
+
+
+class ClaimResult(BaseModel):
+    text: str
+    verdict: Verdict
+    sources: list[int]
+    shown: bool
+    reason: str
+
+
+class SourceResult(BaseModel):
+    number: int
+    document: str
+    clause: str
+    text: str
+    url: str
+
+
+class ChatResult(BaseModel):
+    answer: str
+    html: str
+    status: Message.Status
+    conversation_id: str
+    message_id: str
+    claims: list[ClaimResult]
+    sources: list[SourceResult]
+    recommended_apps: list[Recommendation]
+    notice: str = AI_NOTICE
+
+
+def claim_result(claim: Claim) -> ClaimResult:
+    finding = claim.finding
+    sources = [] if finding.verdict == Verdict.UNSUPPORTED else sorted({words.source for words in finding.evidence})
+    return ClaimResult(
+        text=claim.text, verdict=finding.verdict, sources=sources, shown=claim.shown, reason=finding.reason
+    )
+
+
+def source_results(sources: Sequence[Citation]) -> list[SourceResult]:
+    return [SourceResult.model_validate(source, from_attributes=True) for source in sources]
+
+
+def chat_result(exchange: Exchange) -> ChatResult:
+    draft = exchange.draft
+    return ChatResult(
+        answer=draft.message.answer,
+        html=render_answer(draft.pieces, draft.sources),
+        status=Message.Status(draft.message.status),
+        conversation_id=str(exchange.conversation.pk) if exchange.conversation else "",
+        message_id=str(draft.message.pk),
+        claims=[claim_result(claim) for claim in [*draft.claims, *draft.quotations]],
+        sources=source_results(draft.sources),
+        recommended_apps=draft.recommended,
+    )

@@ -1,0 +1,59 @@
+"""The chat's own checker, on anyone's text."""
+
+import asyncio
+
+from pydantic import BaseModel, Field
+
+from chat.citations.findings import Passage
+from chat.citations.pieces import Grounds
+from chat.citations.verify import verify, verify_with_judge
+from chat.citations.writing import piece_text, source_list
+from chat.exchange import MAX_QUESTION_LENGTH
+from chat.judge import configured_judge
+from chat.masking import storable
+from chat.results import ClaimResult, claim_result
+
+MAX_TEXT_LENGTH = 20_000
+MAX_PASSAGES = 50
+
+
+class GivenPassage(BaseModel):
+    document: str = Field(max_length=500)
+    clause: str | None = Field(None, max_length=500)
+    text: str = Field(max_length=MAX_TEXT_LENGTH)
+
+
+class VerifyRequest(BaseModel):
+    answer: str = Field(max_length=MAX_TEXT_LENGTH)
+    question: str | None = Field(None, max_length=MAX_QUESTION_LENGTH)
+    passages: list[GivenPassage] = Field(max_length=MAX_PASSAGES)
+
+
+class LocatedClaim(ClaimResult):
+    start: int
+    end: int
+
+
+class VerifyResult(BaseModel):
+    answer: str
+    claims: list[LocatedClaim]
+
+
+async def verify_answer(request: VerifyRequest) -> VerifyResult:
+    passages = tuple(
+        Passage(storable(given.document), storable(given.clause or ""), storable(given.text))
+        for given in request.passages
+    )
+    grounds, answer = Grounds(storable(request.question or ""), passages), storable(request.answer)
+    if judge := configured_judge():
+        verified = await verify_with_judge(answer, grounds, judge)
+    else:
+        # Off the event loop: a long text would stall every stream.
+        verified = await asyncio.to_thread(verify, answer, grounds)
+    return VerifyResult(
+        answer="".join(piece_text(piece, grounds) for piece in verified.pieces) + source_list(verified.pieces, grounds),
+        claims=[
+            LocatedClaim(**claim_result(claim).model_dump(), start=claim.start, end=claim.end)
+            for claim in verified.claims
+        ],
+    )

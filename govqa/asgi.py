@@ -1,0 +1,21 @@
+"""The web application: static files and Django behind one guard."""
+
+from django.conf import settings
+from django.core.handlers.asgi import ASGIHandler
+from starlette.middleware.gzip import GZipMiddleware
+from starlette.routing import Mount, Router
+from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp
+
+from govqa.bootstrap import set_up_django
+from govqa.guard import Guard
+
+
+def create_application() -> ASGIApp:
+    set_up_django()
+    static = StaticFiles(
+        directory=settings.ASSETS / "static", packages=[("django.contrib.admin", "static"), ("ninja", "static")]
+    )
+
+    routes = [Mount("/static", GZipMiddleware(static)), Mount("", ASGIHandler())]  # type: ignore[arg-type]
+    return Guard(Router(routes, redirect_slashes=False))

@@ -1,0 +1,80 @@
+"""From an empty home to a migrated database."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+
+import django
+from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import call_command
+from django.db import DatabaseError, connection, connections
+from django.db.migrations.executor import MigrationExecutor
+
+from govqa.postgres import PrivatePostgres
+
+MIGRATION_LOCK = 0x676F767161
+OLDEST_PGVECTOR = (0, 8)  # the first with iterative index scans
+
+
+def set_up_django() -> None:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "govqa.settings")
+    django.setup()
+
+
+def private_postgres() -> PrivatePostgres | None:
+    return None if settings.DATABASE_URL else PrivatePostgres(settings.HOME)
+
+
+@contextmanager
+def database_running() -> Iterator[None]:
+    set_up_django()
+    postgres = private_postgres()
+    with postgres.in_use() if postgres else nullcontext():
+        try:
+            # The pool would turn a wrong address or password into a time-out that names no cause.
+            connection.Database.connect(**connection.get_connection_params()).close()  # type: ignore[attr-defined]
+        except connection.Database.OperationalError as error:  # type: ignore[attr-defined]
+            raise ImproperlyConfigured(f"连不上数据库。请检查 DATABASE_URL，并确认数据库在运行：{error}") from error
+        try:
+            yield
+        finally:
+            connections.close_all()
+            connection.close_pool()  # type: ignore[attr-defined]
+
+
+@contextmanager
+def django_ready() -> Iterator[None]:
+    with database_running():
+        migrate()
+        yield
+
+
+def migrate() -> None:
+    with connection.cursor() as cursor:
+        # Several machines may start on one database at the same moment.
+        cursor.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
+        try:
+            executor = MigrationExecutor(connection)
+            if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+                require_pgvector()
+                call_command("migrate", verbosity=0, interactive=False)
+        finally:
+            cursor.execute("SELECT pg_advisory_unlock(%s)", [MIGRATION_LOCK])
+
+
+def require_pgvector() -> None:
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT extversion FROM pg_extension WHERE extname = 'vector'")
+        installed = cursor.fetchone()
+        if not installed:
+            try:
+                cursor.execute("CREATE EXTENSION vector")
+            except DatabaseError as error:
+                raise ImproperlyConfigured(
+                    f"数据库缺少 pgvector。请安装它，并由数据库管理员执行 CREATE EXTENSION vector：{error}"
+                ) from error
+            return require_pgvector()
+    if tuple(int(part) for part in installed[0].split(".")[:2]) < OLDEST_PGVECTOR:
+        raise ImproperlyConfigured(f"pgvector {installed[0]} 太旧，请升级到 0.8 或更新的版本。")
+    return None

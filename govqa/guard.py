@@ -1,0 +1,88 @@
+"""Wraps every request: an id, a size limit, security headers and one log line."""
+
+import logging
+import re
+import time
+import uuid
+
+from django.conf import settings
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.responses import JSONResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from govqa.logs import request_id
+from knowledge.reading import MAX_UPLOAD_BYTES
+
+log = logging.getLogger("govqa.requests")
+
+MB = 2**20
+CONTENT_POLICY = (
+    "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'self'; "
+    "frame-ancestors 'none'"
+)
+API_UPLOAD = re.compile(r"/api/v1/knowledge-bases/[^/]+/documents")
+UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+
+
+def body_limit(path: str) -> tuple[int, str]:
+    if API_UPLOAD.fullmatch(path):
+        return MAX_UPLOAD_BYTES + MB, f"文件太大，最多 {MAX_UPLOAD_BYTES // MB} MB。"
+    if path.startswith("/admin/knowledge/"):
+        return 1024 * MB, "一次上传的文件合计最多 1 GB，请分批上传。"
+    return settings.DATA_UPLOAD_MAX_MEMORY_SIZE, f"请求体太大，最多 {settings.DATA_UPLOAD_MAX_MEMORY_SIZE // MB} MB。"
+
+
+class TooLarge(Exception):
+    pass
+
+
+class Guard:
+    def __init__(self, application: ASGIApp) -> None:
+        self.application = application
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            await self.application(scope, receive, send)
+            return
+        request_id.set(uuid.uuid4().hex)
+        started, status = time.monotonic(), 499
+
+        async def send_with_headers(message: Message) -> None:
+            nonlocal status
+            if message["type"] == "http.response.start":
+                status = message["status"]
+                message["headers"] = [(name.lower(), value) for name, value in message["headers"]]
+                headers = MutableHeaders(scope=message)
+                headers["X-Request-ID"] = request_id.get()
+                headers.setdefault("Content-Security-Policy", CONTENT_POLICY)
+                if scope["path"].startswith("/static/"):
+                    headers["Cache-Control"] = "no-cache"  # revalidated, so an upgrade shows at once
+            await send(message)
+
+        try:
+            await self.within_size_limit(scope, receive, send_with_headers)
+        finally:
+            # Neither the query nor an address, an id or a long number: they may identify a citizen.
+            path = re.sub(r"\d{7,}", "-", UUID.sub("-", scope["path"]))[:200]
+            fields = {"method": scope["method"], "path": path, "status": status}
+            log.info("request", extra={"fields": {**fields, "ms": round((time.monotonic() - started) * 1000)}})
+
+    async def within_size_limit(self, scope: Scope, receive: Receive, send: Send) -> None:
+        """Django would first spool the whole body to disk."""
+        limit, refusal = body_limit(scope["path"])
+        received = 0
+
+        async def counted_receive() -> Message:
+            nonlocal received
+            message = await receive()
+            received += len(message.get("body", b""))
+            if received > limit:
+                raise TooLarge
+            return message
+
+        try:
+            if int(Headers(scope=scope).get("content-length", 0)) > limit:
+                raise TooLarge
+            await self.application(scope, counted_receive, send)
+        except TooLarge:
+            await JSONResponse({"detail": refusal}, 413)(scope, receive, send)

@@ -1,0 +1,40 @@
+"""Limits every admin list, form and filter to the departments of the member of staff."""
+
+from typing import Any, TypeVar
+
+from django.contrib import admin
+from django.contrib.admin.options import BaseModelAdmin
+from django.db.models import Field, Model, QuerySet
+from django.http import HttpRequest
+
+M = TypeVar("M", bound=Model)
+
+
+def in_departments(rows: QuerySet[M], request: HttpRequest) -> QuerySet[M]:
+    """A model names its way to its department in `department_path`; one that has none is shared by all staff."""
+    path = getattr(rows.model, "department_path", None)
+    if path is None or request.user.is_superuser:
+        return rows
+    return rows.filter(**{f"{path}__in": request.user.departments.all()})  # type: ignore[union-attr]
+
+
+class DepartmentScoped(BaseModelAdmin[Any]):
+    """List it before ModelAdmin or an inline class."""
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        return in_departments(super().get_queryset(request), request)
+
+    def formfield_for_dbfield(self, db_field: "Field[Any, Any]", request: HttpRequest, **kwargs: Any) -> Any:
+        field: Any = super().formfield_for_dbfield(db_field, request, **kwargs)
+        if hasattr(field, "queryset"):
+            field.queryset = in_departments(field.queryset, request)
+            # A row with no department would vanish from its own author's view.
+            field.required |= db_field.name == "department" and not request.user.is_superuser
+        return field
+
+
+class ScopedFilter(admin.RelatedFieldListFilter):
+    """For `list_filter`: the stock filter would list other departments' names."""
+
+    def field_choices(self, field: Any, request: HttpRequest, model_admin: Any) -> list[tuple[Any, str]]:
+        return [(row.pk, str(row)) for row in in_departments(field.related_model._default_manager.all(), request)]

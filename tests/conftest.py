@@ -1,0 +1,87 @@
+import shutil
+
+import httpx
+import psycopg
+import pytest
+from django.conf import settings as django_settings
+from django.db import connection
+
+from govqa.asgi import create_application
+from govqa.postgres import PrivatePostgres
+from tests.support.model_server import ModelServer
+from tests.support.serving import serving
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings():
+    """Starts the real private PostgreSQL before pytest-django creates its test database there."""
+    with PrivatePostgres(django_settings.HOME).in_use():
+        with psycopg.connect(**connection.get_connection_params(), autocommit=True) as admin:
+            admin.execute("ALTER SYSTEM SET fsync = off")
+            admin.execute("SELECT pg_reload_conf()")
+        yield
+
+
+@pytest.fixture(scope="session")
+def django_db_keepdb():
+    """The whole server is thrown away, so dropping the database would only cost time."""
+    return True
+
+
+@pytest.fixture(scope="session")
+def running_model_server():
+    server = ModelServer()
+    with serving(server.application) as address:
+        server.url = f"{address}/v1"
+        yield server
+
+
+@pytest.fixture
+def model_server(running_model_server):
+    """The scripted service, with nothing configured to use it."""
+    running_model_server.reset()
+    return running_model_server
+
+
+@pytest.fixture
+def model(model_server, settings):
+    """The scripted service as the chat model."""
+    settings.OPENAI_BASE_URL = model_server.url
+    settings.CHAT_MODEL = "chat"
+    return model_server
+
+
+@pytest.fixture(scope="session")
+def running_site(django_db_setup, django_db_blocker):
+    with django_db_blocker.unblock(), serving(create_application()) as address:
+        yield address
+
+
+@pytest.fixture
+def site(running_site, transactional_db):
+    """The address of GovQA under uvicorn. It runs in this process, so the `settings` fixture reaches it."""
+    return running_site
+
+
+@pytest.fixture
+def http(site):
+    with httpx.Client(base_url=site, timeout=60) as client:
+        yield client
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    chromium = shutil.which("chromium") or shutil.which("google-chrome")
+    if not chromium:
+        pytest.skip("Chromium is not on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def page(browser, site):
+    context = browser.new_context(base_url=site, locale="zh-CN")
+    yield context.new_page()
+    context.close()

@@ -1,0 +1,21 @@
+"""GovQA's settings on a throw-away home, whatever the developer's own environment says."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+MIRRORS = {"GOVQA_CACHE_DIR", "GOVQA_CONDA_CHANNEL"}
+for name in list(os.environ):
+    if name.startswith(("GOVQA_", "OPENAI_", "DATABASE_URL")) and name not in MIRRORS:
+        del os.environ[name]
+os.environ["GOVQA_ENV_FILE"] = os.devnull
+os.environ["GOVQA_HOME"] = tempfile.mkdtemp(prefix="govqa-test-")
+# Playwright keeps an event loop in the test's thread, which Django would take for async code.
+os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"
+atexit.register(shutil.rmtree, os.environ["GOVQA_HOME"], ignore_errors=True)
+
+from govqa.settings import *  # noqa: E402, F403
+
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+VISITOR_RATE = 0

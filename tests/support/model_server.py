@@ -1,0 +1,106 @@
+"""A scripted OpenAI-compatible service: chat, embeddings and reranking."""
+
+import asyncio
+import json
+import zlib
+from collections import defaultdict, deque
+from dataclasses import dataclass
+
+from starlette.applications import Starlette
+from starlette.responses import JSONResponse, Response, StreamingResponse
+from starlette.routing import Route
+
+
+@dataclass
+class Reply:
+    # Each chunk is text, a raw delta (dict), raw bytes, seconds to pause, or a threading.Event to wait for.
+    chunks: tuple
+    finish: str | None = "stop"
+    status: int = 200
+    die: bool = False
+
+
+class ModelServer:
+    def __init__(self):
+        self.url = ""
+        self.application = Starlette(
+            routes=[
+                Route("/v1/chat/completions", self.chat, methods=["POST"]),
+                Route("/v1/embeddings", self.embeddings, methods=["POST"]),
+                Route("/v1/rerank", self.rerank, methods=["POST"]),
+            ]
+        )
+        self.reset()
+
+    def reset(self):
+        self.replies = defaultdict(deque)
+        self.requests = []
+        self.embedding_requests = []
+        self.abandoned = 0
+        self.dimensions = 64
+        self.embeddings_down = False
+        self.rerank_score = None  # a function of (query, document); without one, reranking fails
+
+    def will_say(self, *chunks, model="chat", **options):
+        self.replies[model].append(Reply(chunks, **options))
+
+    async def chat(self, request):
+        body = await request.json()
+        self.requests.append(body)
+        queued = self.replies[body["model"]]
+        reply = queued.popleft() if queued else Reply((), status=500)
+        if reply.status != 200:
+            return JSONResponse({"error": {"message": "scripted failure"}}, reply.status)
+        if body.get("stream"):
+            return StreamingResponse(self.stream(reply), media_type="text/event-stream")
+        text = "".join([chunk async for chunk in self.play(reply) if isinstance(chunk, str)])
+        choice = {"index": 0, "message": {"role": "assistant", "content": text}, "finish_reason": reply.finish}
+        return JSONResponse({"id": "scripted", "object": "chat.completion", "choices": [choice]})
+
+    async def play(self, reply):
+        for chunk in reply.chunks:
+            if isinstance(chunk, int | float):
+                await asyncio.sleep(chunk)
+            elif hasattr(chunk, "is_set"):
+                while not chunk.is_set():  # noqa: ASYNC110
+                    await asyncio.sleep(0.01)
+            else:
+                yield chunk
+
+    async def stream(self, reply):
+        def event(*choices):
+            return f"data: {json.dumps({'id': 'scripted', 'object': 'chat.completion.chunk', 'choices': choices})}\n\n"
+
+        try:
+            async for chunk in self.play(reply):
+                delta = {"content": chunk} if isinstance(chunk, str) else chunk
+                yield chunk if isinstance(chunk, bytes) else event({"index": 0, "delta": delta})
+        except asyncio.CancelledError:
+            self.abandoned += 1
+            raise
+        if reply.die:
+            raise ConnectionAbortedError("scripted death")
+        if reply.finish:
+            yield event({"index": 0, "delta": {}, "finish_reason": reply.finish}) + event() + "data: [DONE]\n\n"
+
+    async def embeddings(self, request):
+        body = await request.json()
+        self.embedding_requests.append(body)
+        if self.embeddings_down:
+            return Response(status_code=503)
+        texts = [body["input"]] if isinstance(body["input"], str) else body["input"]
+        data = [{"object": "embedding", "index": i, "embedding": self.vector(text)} for i, text in enumerate(texts)]
+        return JSONResponse({"object": "list", "model": body["model"], "data": data})
+
+    def vector(self, text):
+        counts = [0.01] * self.dimensions
+        for start in range(len(text) - 1):
+            counts[zlib.crc32(text[start : start + 2].encode()) % self.dimensions] += 1
+        return counts
+
+    async def rerank(self, request):
+        body = await request.json()
+        if not self.rerank_score:
+            return Response(status_code=503)
+        scores = [self.rerank_score(body["query"], document) for document in body["documents"]]
+        return JSONResponse({"results": [{"index": i, "relevance_score": s} for i, s in enumerate(scores)]})
