@@ -32,6 +32,7 @@ class Content:
     title_hint: str = ""  # a web page's own title, perhaps with the site's name attached
     warnings: list[str] = field(default_factory=list)
     scanned: bool = False
+    is_wrapped: bool = True  # a paragraph may really be a line broken at the margin
 
 
 def distinct(row: list[Cell]) -> list[Cell]:

@@ -5,13 +5,14 @@ import re
 from knowledge.outline.attachments import Part, split_parts
 from knowledge.outline.blocks import Block, Content, Paragraph, Table, text_of
 from knowledge.outline.cleaning import clean, cleaned
+from knowledge.outline.faqs import is_faq
 from knowledge.outline.furniture import without_furniture
 from knowledge.outline.numbering import find_runs, numbering_warnings, with_articles_apart
 from knowledge.outline.provenance import describe, is_decree, is_history, signatures
 from knowledge.outline.sections import outline_sections
 from knowledge.outline.statutes import first_heading, outline_statute
 from knowledge.outline.structure import Outline, OutlinedArticle, UnreadableFile
-from knowledge.outline.tables import as_paragraphs, is_faq, table_articles, title_above
+from knowledge.outline.tables import as_paragraphs, table_articles, title_above
 from knowledge.outline.titles import closing_title, enacted_title, find_repeat, find_title, is_masthead, is_office
 from knowledge.outline.unwrapping import unwrapped
 
@@ -27,8 +28,8 @@ _MOST_WARNINGS = 20
 
 def outline_content(content: Content, fallback_title: str) -> Outline:
     outline = Outline("", [], warnings=list(content.warnings), scanned=content.scanned)
-    blocks = cleaned(unwrapped(content.blocks))
-    if blocks and all(isinstance(block, Table) and block.name and not _as_text(block) for block in blocks):
+    blocks = cleaned(unwrapped(content.blocks) if content.is_wrapped else content.blocks)
+    if blocks and all(isinstance(block, Table) and not _as_text(block) for block in blocks):
         _outline_sheets(outline, [block for block in blocks if isinstance(block, Table)])
     else:
         _outline_text(outline, blocks, clean(content.title_hint))

@@ -5,11 +5,12 @@ from collections import Counter
 from dataclasses import dataclass
 
 from knowledge.outline.blocks import Block, Paragraph, Table, length_of, text_of
+from knowledge.outline.faqs import is_faq, split_phrasings
 from knowledge.outline.headings import ANSWERED, GUIDE_FIELD, Style, split_heading, styles_of, top_style
 from knowledge.outline.labels import is_caption, item
 from knowledge.outline.packing import LONGEST, in_sentences, packed
 from knowledge.outline.structure import OutlinedArticle
-from knowledge.outline.tables import is_faq, row_lines, table_articles, title_above
+from knowledge.outline.tables import row_lines, table_articles, title_above
 from knowledge.outline.words import any_of
 
 _PHRASINGS = re.compile(any_of("phrasing_columns") + "[0-9]?[:：]")
@@ -97,9 +98,7 @@ def _articles(section: _Section, has_siblings: bool, warnings: list[str]) -> lis
             name = title_above(block) or caption or (f"{clause}（表）" if len(section.blocks) > 1 else clause)
             tables += table_articles(block, name, warnings)
         elif others := _PHRASINGS.match(block.text):
-            phrasings += filter(
-                None, map(str.strip, re.split("[|｜;；]|(?<=[？?])[、，/]?", block.text[others.end() :]))
-            )
+            phrasings += split_phrasings(block.text[others.end() :])
         else:
             answered = ANSWERED.match(block.text)
             lines += filter(None, in_sentences(block.text[answered.end() if answered else 0 :]))

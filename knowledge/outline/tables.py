@@ -1,21 +1,17 @@
-"""Tables as articles: a FAQ's entries, or runs of rows in which every value keeps its column's name."""
+"""Tables as articles: runs of rows in which every value keeps its column's name."""
 
 import re
 from collections.abc import Iterator
 
 from knowledge.outline.blocks import Block, Cell, Paragraph, Table, distinct
 from knowledge.outline.cleaning import squeeze
-from knowledge.outline.labels import SENTENCE_END, is_caption, is_labelled
+from knowledge.outline.faqs import faq_entries
+from knowledge.outline.labels import is_caption, is_labelled
 from knowledge.outline.packing import packed
 from knowledge.outline.structure import OutlinedArticle
-from knowledge.outline.unwrapping import join_lines
+from knowledge.outline.unwrapping import one_line
 from knowledge.outline.words import any_of
 
-_COLUMNS = {
-    kind: re.compile(any_of(f"{kind}_columns") + r"[0-9一二三四五六七八九十]*(?:[（(].*[）)])?[*:：]?", re.IGNORECASE)
-    for kind in ("question", "answer", "phrasing", "category", "status", "serial")
-}
-_DISABLED = re.compile(any_of("disabled_states"), re.IGNORECASE)
 _GUIDE_FIELD = re.compile(any_of("guide_fields") + "[:：]?")
 _VALUE = re.compile(r"[¥￥]?[0-9][0-9,.%/: -]*(?:万?元|个?工作日|[天日份分])?")
 _YEAR = re.compile("(19|20)[0-9]{2}")
@@ -67,7 +63,7 @@ def row_lines(table: Table) -> list[str]:
     top = _header_index(table.rows)
     names, depth = _header(table.rows[top:])
     title = title_above(table)
-    lines = [text for row in table.rows[:top] if (text := _one_line(distinct(row)[0].text)) != title]
+    lines = [text for row in table.rows[:top] if (text := one_line(distinct(row)[0].text)) != title]
     header = [cell.text for cell in table.rows[top]]
     group = ""
     for row in table.rows[top + depth :]:
@@ -75,69 +71,12 @@ def row_lines(table: Table) -> list[str]:
         if depth and [cell.text for cell in row] == header:
             continue
         if len(cells) == 1 and row[0] is cells[0] and (row[1:2] == cells or is_labelled(cells[0].text)):
-            text = _one_line(cells[0].text)
+            text = one_line(cells[0].text)
             group = f"{text}；" if is_caption(text, 30) and "：" not in text else ""
             lines.append(text)
         else:
             lines.append(group + "；".join(_named_values(row, names)))
     return lines
-
-
-def faq_entries(table: Table, warnings: list[str]) -> list[OutlinedArticle] | None:
-    found = _faq_columns(table.rows)
-    if found is None:
-        return None
-    top, columns = found
-    entries: list[OutlinedArticle] = []
-    incomplete: list[str] = []
-    disabled = 0
-    for row in table.rows[top:]:
-        values = {
-            kind: [row[i].text for i in places if i < len(row) and row[i].text] for kind, places in columns.items()
-        }
-        question, answer = _one_line("".join(values["question"][:1])), "\n".join(values["answer"])
-        if _COLUMNS["question"].fullmatch(question) and _COLUMNS["answer"].fullmatch(answer):
-            continue
-        if not (question and answer) or len(distinct(row)) == 1:
-            incomplete.append(_one_line(distinct(row)[0].text if not question else question)[:30])
-        elif any(map(_DISABLED.fullmatch, values["status"])):
-            disabled += 1
-        else:
-            others = [
-                part.strip()
-                for text in values["phrasing"]
-                for part in re.split(r"[\n|｜;；]|(?<=[？?])[,，、/]?", text)
-            ]
-            chapter = _one_line("".join(values["category"][:1]))
-            entries.append(
-                OutlinedArticle(question, answer, chapter, phrasings=list(dict.fromkeys(filter(None, others))))
-            )
-    if incomplete:
-        warnings.append(f"有 {len(incomplete)} 行缺少问题或答案，没有导入，例如“{incomplete[0]}”。")
-    if disabled:
-        warnings.append(f"有 {disabled} 条问答的状态为停用，没有导入。")
-    return entries
-
-
-def is_faq(table: Table) -> bool:
-    return _faq_columns(table.rows) is not None
-
-
-def _faq_columns(rows: list[list[Cell]]) -> tuple[int, dict[str, list[int]]] | None:
-    for index, row in enumerate(rows[:20]):
-        columns = {
-            kind: [
-                i for i, cell in enumerate(row) if pattern.fullmatch(squeeze(cell.text)) and row[i - 1 : i] != [cell]
-            ]
-            for kind, pattern in _COLUMNS.items()
-        }
-        if columns["question"] and columns["answer"]:
-            return index + 1, columns
-    asked = sum(len(row) == 2 and row[0].text.endswith(("？", "?")) for row in rows)
-    if asked * 2 > len(rows):
-        start = 0 if rows[0][0].text.endswith(("？", "?")) else 1
-        return start, {kind: [] for kind in _COLUMNS} | {"question": [0], "answer": [1]}
-    return None
 
 
 def _header_index(rows: list[list[Cell]]) -> int:
@@ -180,14 +119,4 @@ def _named_values(row: list[Cell], names: list[str]) -> Iterator[str]:
             spans.setdefault(cell, []).extend(names[index : index + 1])
     for cell, covered in spans.items():
         name = "、".join(dict.fromkeys(filter(None, covered)))
-        yield f"{name}：{_one_line(cell.text)}" if name else _one_line(cell.text)
-
-
-def _one_line(text: str) -> str:
-    line, *rest = text.split("\n")
-    pieces = [line]
-    for below in rest:
-        apart = not line.endswith(SENTENCE_END) and (is_labelled(below) or (line[-1:] + below[:1]).isdigit())
-        pieces.append(f" {below}" if apart else join_lines(line, below)[len(line) :])
-        line = below
-    return "".join(pieces)
+        yield f"{name}：{one_line(cell.text)}" if name else one_line(cell.text)

@@ -66,3 +66,14 @@ def _continues(above: str, line: str, margin: int | None, uses_indents: bool) ->
     if label := article_label(text):
         return not finished and not label.spaced
     return not is_labelled(text) and (uses_indents or not finished)
+
+
+def one_line(text: str) -> str:
+    """A cell's lines as one. Items and numbers stay apart; other breaks only fitted the text to its column."""
+    line, *rest = text.split("\n")
+    pieces = [line]
+    for below in rest:
+        apart = not line.endswith(SENTENCE_END) and (is_labelled(below) or (line[-1:] + below[:1]).isdigit())
+        pieces.append(f" {below}" if apart else join_lines(line, below)[len(line) :])
+        line = below
+    return "".join(pieces)

@@ -1,6 +1,7 @@
 """Reads the XML inside .docx, .xlsx and OFD packages within the limits."""
 
 import io
+import posixpath
 import zipfile
 from collections.abc import Iterator
 from typing import IO
@@ -8,7 +9,7 @@ from typing import IO
 from lxml import etree
 
 from knowledge.outline.structure import UnreadableFile
-from knowledge.readers.limits import MAX_UNPACKED_BYTES, check_characters, check_elements
+from knowledge.readers.limits import ENCRYPTED, MAX_UNPACKED_BYTES, MAX_UPLOAD_BYTES, check_characters, check_elements
 
 Element = etree._Element
 _CHUNK = 1 << 16
@@ -22,7 +23,7 @@ class Archive:
         if sum(entry.file_size for entry in entries) > MAX_UNPACKED_BYTES:
             raise UnreadableFile("文件解压后超过 1 GB 的上限。请删去其中的大图片或拆分后上传。")
         if any(entry.flag_bits & 1 for entry in entries):
-            raise UnreadableFile("文件已加密。请去掉密码后重新上传。")
+            raise UnreadableFile(ENCRYPTED)
         self._entries = {entry.filename.replace("\\", "/").lstrip("/").lower(): entry for entry in entries}
 
     @property
@@ -35,26 +36,49 @@ class Archive:
     def open(self, name: str) -> IO[bytes]:
         return self._zip.open(self._entries[name.lower()])
 
+    def read(self, name: str) -> bytes:
+        if self._entries[name.lower()].file_size > MAX_UPLOAD_BYTES:
+            raise UnreadableFile("文件中的图片解压后超过 100 MB 的上限。请缩小图片后上传。")
+        return self.open(name).read()
+
+    def relationships(self, name: str) -> dict[str, str]:
+        """The parts that a part refers to, by their ids."""
+        folder, file = posixpath.split(name)
+        root = self.tree(f"{folder}/_rels/{file}.rels")
+        targets = {link.get("Id", ""): link.get("Target", "") for link in ([] if root is None else root)}
+        return {key: posixpath.normpath(posixpath.join(folder, path)).lstrip("/") for key, path in targets.items()}
+
     def tree(self, name: str) -> Element | None:
         return parse_xml(self.open(name)) if name in self else None
 
 
 def elements(stream: IO[bytes]) -> Iterator[Element]:
     """Each element as it closes, without its namespace, which differs between Word's dialects."""
-    parser = etree.XMLPullParser(resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True)
-    count = characters = silent = 0
+    _check_size(stream)
+    # A picture inside a single XML file is one text longer than the parser allows by default.
+    parser = etree.XMLPullParser(resolve_entities=False, remove_comments=True, remove_pis=True, huge_tree=True)
+    characters = 0
     while chunk := stream.read(_CHUNK):
         parser.feed(chunk)
-        silent += len(chunk)
         for _, element in parser.read_events():
             element.tag = element.tag.rpartition("}")[2]
-            count, silent = count + 1 + len(element.attrib) // 4, 0
-            if element.tag != "binData":
+            if element.tag not in ("binData", "binaryData") and not len(element):
                 characters += len(element.text or "")
             yield element
-        check_elements(count)
-        check_characters(max(characters, silent))
+        check_characters(characters)
     parser.close()
+
+
+def _check_size(stream: IO[bytes]) -> None:
+    """Counts before parsing, so that a bomb is refused while it still costs no memory."""
+    size = count = 0
+    while chunk := stream.read(_CHUNK):
+        size += len(chunk)
+        count += chunk.count(b"<") - chunk.count(b"</") + chunk.count(b"=") // 2
+        check_elements(count)
+        if size > MAX_UPLOAD_BYTES:
+            raise UnreadableFile("文件的正文解压后超过 100 MB 的上限。请拆分后分别上传。")
+    stream.seek(0)
 
 
 def parse_xml(stream: IO[bytes]) -> Element:

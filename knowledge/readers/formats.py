@@ -1,18 +1,98 @@
-"""Picks the reader from a file's content."""
+"""Picks the reader from a file's content. Each reader is imported only when a file needs it."""
 
-from collections.abc import Callable
+import re
+from typing import TYPE_CHECKING
 
 from knowledge.outline.blocks import Content
-from knowledge.readers.decoding import decode
+from knowledge.outline.structure import UnreadableFile
+from knowledge.readers.decoding import UNSUPPORTED, decode
+from knowledge.readers.delimited import read_delimited
+from knowledge.readers.limits import check_characters
 from knowledge.readers.text import read_text
 
-Progress = Callable[[int, int], None]
+if TYPE_CHECKING:
+    from knowledge.readers.layout import Progress
+
+_COMPOUND = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
+_IMAGES = (b"\xff\xd8\xff", b"\x89PNG\r\n", b"II*\x00", b"MM\x00*")
+_ARCHIVES = (b"Rar!\x1a", b"7z\xbc\xaf", b"\x1f\x8b\x08")
+_ARCHIVE_ADVICE = "不支持压缩包。请先解压，再上传其中的文件。"
+_PROLOGUE = r"\s*+(?:<\?[^>]{0,200}>\s*+|<!--.{0,2000}?-->\s*+){0,20}+"
+_WEB_PAGE = re.compile(_PROLOGUE + r"<(?:!doctype html|html|head|body|meta|title|script|link|style)\b", re.I | re.S)
+_WEB_FRAGMENT = re.compile(_PROLOGUE + r"<(?:table|div|p|h[1-6]|article|section|main|span|ul|center)\b", re.I | re.S)
+_WEB_ARCHIVE = re.compile(rb"(?im)^content-type:\s*multipart/related")
 
 
-def read_content(data: bytes, progress: Progress, ocr: bool) -> Content:
-    if data.startswith(b"PK"):
-        from knowledge.readers.archives import Archive
-        from knowledge.readers.word import read_docx
+def read_content(data: bytes, progress: "Progress", ocr: bool) -> Content:
+    if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+        return _read_package(data, progress, ocr)
+    if data.startswith(_COMPOUND):
+        from knowledge.readers.compound import read_compound
 
-        return read_docx(Archive(data), "word/document.xml")
-    return read_text(decode(data))
+        return read_compound(data)
+    if re.search(rb"(?:^|[\r\n\xbf])%PDF-[12]\.", data[:1024]):
+        from knowledge.readers.pdf import read_pdf
+
+        return read_pdf(data, progress, ocr)
+    if data.startswith(_IMAGES):
+        from knowledge.readers.images import read_images
+
+        return read_images([data], progress, ocr)
+    if data.startswith(_ARCHIVES):
+        raise UnreadableFile(_ARCHIVE_ADVICE)
+    return _read_markup(data) or _read_plain(data)
+
+
+def _read_package(data: bytes, progress: "Progress", ocr: bool) -> Content:
+    from knowledge.readers.archives import Archive
+
+    archive = Archive(data)
+    if main := next((name for name in archive.names if re.fullmatch(r"word/document\d*\.xml", name)), None):
+        from knowledge.readers.word import pictures_of, read_docx
+
+        content = read_docx(archive, main)
+        if content.blocks or not (pictures := pictures_of(archive, main)):
+            return content
+        from knowledge.readers.images import read_images
+
+        return read_images(pictures, progress, ocr)
+    if "xl/workbook.xml" in archive:
+        from knowledge.readers.xlsx import read_xlsx
+
+        return read_xlsx(archive)
+    if "OFD.xml" in archive:
+        from knowledge.readers.ofd import read_ofd
+
+        return read_ofd(data, archive, progress, ocr)
+    raise UnreadableFile(UNSUPPORTED if "[Content_Types].xml" in archive or "mimetype" in archive else _ARCHIVE_ADVICE)
+
+
+def _read_markup(data: bytes) -> Content | None:
+    # Dropping NULs and byte order marks lets the same signatures find UTF-16.
+    head = data[:8192].replace(b"\x00", b"").lstrip(b"\xef\xbb\xbf\xff\xfe").decode("latin-1")
+    if head.startswith("{\\rtf"):
+        from knowledge.readers.rtf import read_rtf
+
+        return read_rtf(data)
+    is_archive = bool(re.match(r"[\w-]+:", head, re.ASCII) and _WEB_ARCHIVE.search(data[:4096]))
+    if is_archive or _WEB_PAGE.match(head) or (_WEB_FRAGMENT.match(head) and not re.search(r"\n#{1,3} ", head)):
+        from knowledge.readers.web import read_web_archive, read_web_page
+
+        return read_web_archive(data) if is_archive else read_web_page(data)
+    if not head.lstrip().startswith("<?xml"):
+        return None
+    if re.search(r"<\w+:(wordDocument|package)\b", head):
+        from knowledge.readers.word import read_word_xml
+
+        return read_word_xml(data)
+    if re.search(r"<(\w+:)?Workbook\b", head):
+        from knowledge.readers.xlsx import read_excel_xml
+
+        return read_excel_xml(data)
+    raise UnreadableFile(UNSUPPORTED)
+
+
+def _read_plain(data: bytes) -> Content:
+    text = decode(data)
+    check_characters(len(text))
+    return read_delimited(text) or read_text(text)

@@ -8,8 +8,10 @@ MAX_PAGES = 3000
 # What 3,000 full pages hold, for formats that have no pages.
 MAX_CHARACTERS = 10_000_000
 MAX_PARAGRAPHS = 300_000
-MAX_CELLS = 2_000_000
-MAX_ELEMENTS = 5_000_000
+MAX_CELLS = 1_000_000
+MAX_ELEMENTS = 3_000_000
+
+ENCRYPTED = "文件已加密。请去掉密码后重新上传。"
 
 
 def check_pages(count: int) -> None:
@@ -29,8 +31,8 @@ def check_cells(count: int) -> None:
     _check(count, MAX_CELLS, "个单元格")
 
 
-def check_elements(count: int) -> None:
-    _check(count, MAX_ELEMENTS, "个排版元素")
+def check_elements(count: int, limit: int = MAX_ELEMENTS) -> None:
+    _check(count, limit, "个排版元素")
 
 
 def _check(count: int, limit: int, unit: str) -> None:

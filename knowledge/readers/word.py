@@ -29,6 +29,14 @@ def read_word_xml(data: bytes) -> Content:
     return _Reader(root.find(".//styles"), lists, root.find(".//footnotes")).content(root)
 
 
+def pictures_of(archive: Archive, main: str) -> list[bytes]:
+    """The pictures in reading order, for a document that is only scanned pages pasted into Word."""
+    targets = archive.relationships(main)
+    pictures = parse_xml(archive.open(main)).iter("blip", "imagedata")
+    names = dict.fromkeys(targets.get(attribute(p, "embed") or attribute(p, "id") or "", "") for p in pictures)
+    return [archive.read(name) for name in names if name in archive and re.search(r"(?i)\.(jpe?g|png|tiff?)$", name)]
+
+
 class _Reader:
     def __init__(self, styles: Element | None, numbering: Element | None, footnotes: Element | None) -> None:
         self._styles = Styles(styles)
