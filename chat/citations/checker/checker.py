@@ -90,7 +90,9 @@ def _wrong_references(alignment: Alignment) -> list[Objection]:
     pair = max(alignment.pairs, key=lambda pair: pair.found)
     passage = pair.provision.source.passage
     return [
-        Objection(Reason.REFERENCE, pair, f"回答说出自{reference.written}，原文是《{passage.document}》{passage.clause}")
+        Objection(
+            Reason.REFERENCE, pair, f"回答说出自{reference.written}，原文是《{passage.document}》{passage.clause}"
+        )
         for reference in alignment.statement.references
         if not any(reference.names(source) or reference.is_mentioned_in(source) for source in sources)
     ]
@@ -107,7 +109,9 @@ def _without_basis(statement: Statement, candidates: Sequence[Provision]) -> Fin
             return Finding(Verdict.UNSUPPORTED, Reason.INVENTED_FIGURE, detail=f"资料里没有“{statement.quote(term)}”")
         borrowed.append(holder)
     if borrowed:
-        return Finding(Verdict.UNSUPPORTED, Reason.UNCONFIRMED, whole(borrowed), "资料里有这个数字，但无法确认说的是同一件事")
+        return Finding(
+            Verdict.UNSUPPORTED, Reason.UNCONFIRMED, whole(borrowed), "资料里有这个数字，但无法确认说的是同一件事"
+        )
     return Finding(Verdict.UNSUPPORTED, Reason.NO_BASIS)
 
 

@@ -43,7 +43,9 @@ _NUMBER = (
     rf"(?:(?:{_DIGITS}) ?[百千万亿]{{0,2}}|[一二两三四五六七八九十]{_HAN}{{0,11}}(?:点{_HAN}{{1,3}})?"
     rf"|\b(?:{_SPELLED})(?:-(?:{_SPELLED}))?\b)"
 )
-_UNIT = "|".join(f"{unit}s?(?![a-z])" if unit.isascii() and unit != "%" else unit for unit in sorted(_UNITS, key=len)[::-1])
+_UNIT = "|".join(
+    f"{unit}s?(?![a-z])" if unit.isascii() and unit != "%" else unit for unit in sorted(_UNITS, key=len)[::-1]
+)
 _DAY = r"(?:\d{1,2}|[一二三四五六七八九十]{1,3})"
 _YEAR = r"(?:(?:19|20)\d\d|[一二][九〇零][〇零一二三四五六七八九]{2})"
 _FIGURE = re.compile(
@@ -69,7 +71,9 @@ _FREE = pattern("figures.free")
 _PHONE_CUE = pattern("figures.phone_cue")
 _PHONE = re.compile(r"1\d{10}|12\d{3}|9[56]\d{3}|[2-9]\d{6,7}")
 # Ordinals, weekdays and words such as 一次性, 统一 and 十分 hold numerals that count nothing.
-_NO_COUNT = re.compile(r"(?<=[第周期统唯同任逐单专万])[一二三四五六七八九十]|(?<=第)\d+[次个]|一次性|十分(?!钟)|(?<=[上下前后])[一半][年级个]")
+_NO_COUNT = re.compile(
+    r"(?<=[第周期统唯同任逐单专万])[一二三四五六七八九十]|(?<=第)\d+[次个]|一次性|十分(?!钟)|(?<=[上下前后])[一半][年级个]"
+)
 
 
 def read_figures(text: str) -> list[Figure]:

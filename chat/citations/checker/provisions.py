@@ -17,7 +17,7 @@ _BARE_NO = pattern("clauses.bare_no")
 _ARTICLE = pattern("claims.article")
 _LONGEST = 500
 _SENTENCE = re.compile(rf"(?:(?!\. )[^。!?]){{1,{_LONGEST}}}")
-_ROW = re.compile(r"[^:;。]{1,15}:[^;。]+(?:;[^:;。]{1,15}:[^;。]*)+。?")
+_ROW = re.compile(r"(?:[^:;。]{1,30};)?[^:;。]{1,20}:[^;。]+;[^:;。]{1,20}:.*")
 _CANDIDATES = 60
 _POSTINGS_READ = 8_000
 

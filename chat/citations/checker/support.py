@@ -12,6 +12,8 @@ from chat.citations.checker.terms import HEAVY, Term
 
 WEIGHTS_FILE = WORDS.parent / "support.json"
 WEIGHTS: dict[str, float] = json.loads(WEIGHTS_FILE.read_text(encoding="utf-8"))
+# Every other measure counts against a claim.
+IN_FAVOUR = ("aligned share", "known share", "aligned weight", "source share", "length")
 
 
 def likelihood(measures: Mapping[str, float]) -> float:

@@ -52,7 +52,9 @@ def read_terms(text: str, offset: int = 0) -> list[Term]:
 
 def _figure_term(figure: Figure, text: str, offset: int, weight: float) -> Term:
     senses = frozenset({f"{figure.value} {figure.unit}"})
-    return Term(text[figure.start : figure.end], offset + figure.start, offset + figure.end, weight, senses, figure=figure)
+    return Term(
+        text[figure.start : figure.end], offset + figure.start, offset + figure.end, weight, senses, figure=figure
+    )
 
 
 def _words(text: str, offset: int) -> Iterator[Term]:
@@ -113,7 +115,9 @@ def _describe(word: str, tag: str) -> tuple[str, float, frozenset[str], str, str
     if word in lexicon.OFFICES:
         return word, 1.4, lexicon.OFFICES[word] | {word}, "", "office"
     tag = tag or rjieba.tag(word, False)[-1][1]
-    kind = "party" if word in lexicon.PARTIES else "verb" if tag in ("v", "vd") else "noun" if tag[0] in "njlivbs" else ""
+    kind = (
+        "party" if word in lexicon.PARTIES else "verb" if tag in ("v", "vd") else "noun" if tag[0] in "njlivbs" else ""
+    )
     if word in lexicon.LIGHT or (not kind and tag[0] in "dcpruyeoqmfz" and word not in lexicon.OPPOSITES):
         return word, LIGHT, senses, "", kind
     weight = {"party": 1.0, "noun": 1.0, "verb": 0.8}.get(kind, HEAVY)

@@ -20,7 +20,9 @@ def changed_actor(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
             for other in clause.words
             if other.is_actor and alignment.said.score(other) < SAME
         ]
-        nearby = any(p.vocabulary.score(term) >= SAME for p in [*alignment.neighbours(pair.provision), *alignment.provisions])
+        nearby = any(
+            p.vocabulary.score(term) >= SAME for p in [*alignment.neighbours(pair.provision), *alignment.provisions]
+        )
         for other, clause in omitted:
             both_offices = term.kind == other.kind == "office" and not nearby
             if both_offices or _same_place(term, pair.clause, other, clause) >= (1 if term.kind == "office" else 2):

@@ -17,7 +17,9 @@ _REFERS_BACK = pattern("claims.refers_back")
 def opposite_word(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
     """之前 for 之后, 省 for 县, 复印件 for 原件."""
     said = Vocabulary([pair.clause])
-    touched = [clause for clause in pair.provision.stated if clause is pair.main or pair.affinity[clause] >= HEAVY * 100]
+    touched = [
+        clause for clause in pair.provision.stated if clause is pair.main or pair.affinity[clause] >= HEAVY * 100
+    ]
     for term in pair.clause.words:
         if term.word not in OPPOSITES or (term in pair.firm and pair.firm[term].clause in touched):
             continue
@@ -73,8 +75,10 @@ def changed_reach(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
         first = next(term for term in clause.terms if term.role == "only")
         limited = [term for term in clause.words if term.start > first.start]
         if limited and not any(term in alignment.statement.circumstances for term in limited):
-            yield differs(Reason.CONDITION, pair, alignment, clause, pair.main) if pair.main else unfounded(
-                pair, alignment, clause
+            yield (
+                differs(Reason.CONDITION, pair, alignment, clause, pair.main)
+                if pair.main
+                else unfounded(pair, alignment, clause)
             )
     if "regardless" in clause.roles and "regardless" not in stated and pair.share < 0.5:
         yield unfounded(pair, alignment, clause)

@@ -48,7 +48,7 @@ def _same_value(term: Term, figure: Figure, equal: list[Link], pair: Pair, align
 
 
 def _tells_of_overrun(term: Term, pair: Pair) -> bool:
-    """"已经超过了30日的期限" restates a limit from the other side."""
+    """ "已经超过了30日的期限" restates a limit from the other side."""
     return term.word.startswith(("超过了", "超出了")) or f"已{term.word}" in pair.clause.text.replace("已经", "已")
 
 

@@ -17,7 +17,9 @@ class Objection:
 
 
 def differs(reason: Reason, pair: Pair, alignment: Alignment, said: Term | Clause, source: Term | Clause) -> Objection:
-    return Objection(reason, pair, f"回答说“{alignment.statement.quote(said)}”，原文是“{quote(pair.provision, source)}”")
+    return Objection(
+        reason, pair, f"回答说“{alignment.statement.quote(said)}”，原文是“{quote(pair.provision, source)}”"
+    )
 
 
 def unfounded(pair: Pair, alignment: Alignment, said: Term | Clause) -> Objection:

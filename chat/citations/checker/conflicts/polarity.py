@@ -38,7 +38,7 @@ def added_denial(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
 
 
 def _is_converse(pair: Pair) -> bool:
-    """"未经同意不得转让" says the same as "经同意方可转让"."""
+    """ "未经同意不得转让" says the same as "经同意方可转让"."""
     needed = any(clause.roles & {"provided", "must"} for clause in pair.provision.stated)
     return needed and len(_denied(pair.clause)) == 2
 
@@ -94,8 +94,10 @@ def changed_force(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
     if "optional" in clause.roles or _EITHER_WAY.search(clause.text):
         stated = {role for other in pair.provision.stated for role in other.roles}
         if not stated & {"optional", "may"} or (forces == {"must"} and "optional" not in stated):
-            yield differs(Reason.MODALITY, pair, alignment, clause, pair.main) if pair.main else unfounded(
-                pair, alignment, clause
+            yield (
+                differs(Reason.MODALITY, pair, alignment, clause, pair.main)
+                if pair.main
+                else unfounded(pair, alignment, clause)
             )
         return
     for force, opposite in (("must", "may"), ("must", "optional"), ("may", "must")):

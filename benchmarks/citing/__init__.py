@@ -1,0 +1,1 @@
+"""Cases, baselines and scoring for the citation benchmark."""
