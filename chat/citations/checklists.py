@@ -13,9 +13,8 @@ from chat.citations.quotations import whole
 from chat.citations.statements import Role, Statement
 from chat.citations.wording import Wording
 
-# The share of a source item's terms that the model's list must have, to count as giving that item.
-_COVERED = 0.2
-_COVERED_AFTER_FAULT = 0.6
+# An entry whose evidence spans several items gives those of which it has this share of the terms.
+_LEAST_SHARE = 0.3
 
 
 @dataclass(frozen=True)
@@ -39,6 +38,8 @@ class Completion:
     """What a list lacks."""
 
     last: Statement
+    members: list[Statement]
+    has_source: bool
     entries: list[Excerpt]  # to go on with the list
     provisions: list[Excerpt]  # to be quoted after it
 
@@ -103,16 +104,17 @@ class Checklists:
         entries = [member for member in run.members if member.statement.is_entry]
         listing, drawing = self._followed(run, entries)
         is_checklist = run.is_announced or (listing is not None and drawing > 1 and _needs_all(listing, run))
-        # Words that a faulty entry merely resembles are not what the list was about.
-        sources = self._drawn_on([entry for entry in entries if entry.is_supported]) or run.lead
-        sources = sources or self._drawn_on(entries)
+        has_source = bool(run.lead or self._drawn_on(entries))
         for held in run.held:
             has_own_item = any(e.listing is listing is not None and not e.is_lead for e in self._sources(held))
-            gives_way = is_checklist and held.is_faulty_entry and bool(sources) and not has_own_item
-            yield replace(held, listing=listing, gives_way=gives_way)
+            gives_way = is_checklist and has_source and held.is_faulty_entry and not has_own_item
+            # An item can stand without the source's lead-in only under one of the model's.
+            yield replace(held, listing=listing if is_checklist else None, gives_way=gives_way)
         if is_checklist:
             last = next(e.statement for e in reversed(entries) if e.statement.line.inside is run.first.line.inside)
-            yield self._completion(run, last, sources, listing)
+            missing = self._missing(listing, entries) if listing else []
+            provisions = self._provisions(run, entries, listing)
+            yield Completion(last, [entry.statement for entry in entries], has_source, missing, provisions)
 
     def _drawn_on(self, entries: list[Checked]) -> list[Excerpt]:
         return list(dict.fromkeys(excerpt for entry in entries for excerpt in self._sources(entry)))
@@ -123,24 +125,34 @@ class Checklists:
         counts = Counter(listing for sources in drawn_on for listing in dict.fromkeys(e.listing for e in sources))
         del counts[None]
         listing, count = max(counts.items(), key=lambda pair: pair[1], default=(None, 0))
-        return (listing, count) if count * 2 > len(drawn_on) else (None, 0)
+        if not listing or count * 2 <= len(drawn_on) or listing.is_lookup_table:
+            return None, 0
+        return listing, count
 
-    def _completion(self, run: _Run, last: Statement, sources: list[Excerpt], listing: Listing | None) -> Completion:
-        confirmed = [member for member in run.members if member.is_supported]
-        said = words.terms(" ".join(member.statement.wording.plain for member in confirmed))
-        cited = {excerpt for member in confirmed for excerpt in self._sources(member)}
-        is_faulty = any(member.is_faulty_entry for member in run.members)
-        share = _COVERED_AFTER_FAULT if is_faulty else _COVERED
+    def _missing(self, listing: Listing, entries: list[Checked]) -> list[Excerpt]:
+        """The source's items that no confirmed entry gives, or gives only part of."""
+        said = _said(entries)
+        given: set[Excerpt] = set()
+        for entry in entries:
+            items = [e for e in self._sources(entry) if entry.is_supported and e.listing is listing and not e.is_lead]
+            terms = words.terms(entry.statement.wording.plain)
+            given.update(item for item in items if len(items) == 1 or _share(item, terms) >= _LEAST_SHARE)
+        return [item for item in listing.entries if item not in given or _omits_part(item.text, said)]
 
-        def missing(of: Listing) -> list[Excerpt]:
-            return [entry for entry in of.entries if entry not in cited or _share(entry, said) < share]
-
-        if listing:
-            return Completion(last, missing(listing), [])
+    def _provisions(self, run: _Run, entries: list[Checked], followed: Listing | None) -> list[Excerpt]:
+        """Sentences that the list got wrong or gave in part, and other lists that it drew on."""
+        if followed:  # words that an unconfirmed entry merely resembles are not what the list is about
+            conflicts = [e for e in entries if e.finding and e.finding.verdict is Verdict.CONFLICT]
+            return [excerpt for excerpt in self._drawn_on(conflicts) if not excerpt.listing]
+        sources, said = self._drawn_on(entries) or run.lead, _said(entries)
+        is_faulty = any(entry.is_faulty_entry for entry in entries)
         provisions = [e for e in sources if not e.listing and (is_faulty or _omits_part(e.text, said))]
-        for other in dict.fromkeys(excerpt.listing for excerpt in sources if excerpt.listing):
-            provisions += whole(other) if missing(other) else []
-        return Completion(last, [], provisions)
+        for listing in dict.fromkeys(excerpt.listing for excerpt in sources if excerpt.listing):
+            if listing.is_lookup_table:
+                provisions += [e for e in sources if e.listing is listing and is_faulty]
+            elif self._missing(listing, entries):
+                provisions += whole(listing)
+        return provisions
 
     def _sources(self, checked: Checked) -> list[Excerpt]:
         return self._excerpts.touching(checked.finding.evidence) if checked.finding else []
@@ -150,12 +162,14 @@ def _first_words(header: Wording) -> str:
     return next((cell.plain for cell in header.cells if cell.plain not in ("序号", "编号", "No.", "#", "")), "")
 
 
+def _said(entries: list[Checked]) -> set[str]:
+    return words.terms(" ".join(entry.statement.wording.plain for entry in entries if entry.is_supported))
+
+
 def _needs_all(listing: Listing, run: _Run) -> bool:
-    """Whether a list that the model did not call a checklist is one all the same, or lost an item of the source's."""
-    if listing.entries and listing.entries[0].line.shape is Shape.ROW:
-        return "材料" in listing.title
+    """Whether a list that the model did not call a checklist is one all the same."""
     is_introduced = bool(run.first.above) and run.first.above[-1].role is Role.LEAD_IN
-    return words.REQUIREMENTS.search(listing.title) is not None or (is_introduced and bool(run.held))
+    return words.REQUIREMENTS.search(listing.title) is not None or is_introduced
 
 
 def _share(entry: Excerpt, said: set[str]) -> float:
@@ -167,6 +181,6 @@ def _share(entry: Excerpt, said: set[str]) -> float:
 
 def _omits_part(sentence: str, said: set[str]) -> bool:
     """Whether a sentence that lists things within itself names one that is not said."""
-    series = max(re.split("[，；：]", sentence), key=lambda clause: clause.count("、"))
+    series = max(re.split("[，；：|]", sentence), key=lambda clause: clause.count("、"))
     parts = [words.terms(part) for part in re.split("、|以及|和", series)]
     return "、" in series and any(part and not part & said for part in parts)

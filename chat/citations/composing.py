@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from chat.citations import quotations, roles, substitutes, words
+from chat.citations import quotations, roles, substitutes
 from chat.citations.checklists import Checked, Checklists, Completion
 from chat.citations.excerpts import Excerpt, Excerpts
-from chat.citations.findings import Evidence, Finding, Reason
-from chat.citations.layout import Layout, row_piece, table_rule
+from chat.citations.findings import Finding, Reason
+from chat.citations.layout import row_piece, table_rule
 from chat.citations.lines import Line, Shape
+from chat.citations.page import Page, says_all
 from chat.citations.pieces import Claim, Grounds, Piece, Style
 from chat.citations.statements import Role, Statement
 
-_OTHER_SOURCE = "另一份资料的规定不同："
 _FULL_PROVISION = "完整要求以原文为准："
 _ENTRY_OMITTED = "（以上清单有未能核实的内容，已略去，请向办理机构确认。）"
 
@@ -22,33 +22,25 @@ class Composer:
         self._allows_advice = grounds.style is Style.KNOWLEDGE
         self._excerpts = Excerpts(grounds.passages)
         self._checklists = Checklists(self._excerpts)
-        self._layout = Layout()
+        self._page = Page(self._excerpts)
         self._claims: dict[Statement, Claim] = {}
-        self._quoted: set[Excerpt] = set()  # shown word for word, by us or by the model
-        self._ours: set[Excerpt] = set()
-        self._waiting: list[tuple[Checked, Piece]] = []  # headings and lead-ins with nothing under them yet
-        self._replaced_leads: set[Statement] = set()
-        self._entry_shown = self._entry_omitted = False
-        self._pieces: list[Piece] = []
+        self._refused_leads: dict[Statement, bool] = {}  # whether the source's own list took its place
+        self._listed: set[tuple[tuple[Statement, ...], Excerpt]] = set()  # source items given in the model's lists
 
     @property
     def claims(self) -> list[Claim]:
-        return list(self._claims.values())
+        return [replace(claim, shown=statement in self._page.shown) for statement, claim in self._claims.items()]
 
     def add(self, statement: Statement, finding: Finding | None) -> list[Piece]:
         for step in self._checklists.add(Checked(statement, finding)):
             self._take(step)
-        return self._release()
+        return self._page.release()
 
     def close(self) -> list[Piece]:
         for step in self._checklists.close():
             self._take(step)
         self._abandon_waiting(())
-        return self._release()
-
-    def _release(self) -> list[Piece]:
-        pieces, self._pieces = self._pieces, []
-        return pieces
+        return self._page.release()
 
     def _take(self, step: Checked | Completion) -> None:
         if isinstance(step, Completion):
@@ -56,54 +48,45 @@ class Composer:
             return
         statement, finding = step.statement, step.finding
         self._abandon_waiting(statement.above)
-        if finding and statement.is_entry:
-            self._prefer_source_lead(finding)
-        self._layout.see(statement.line)
-        if statement.role is not Role.CLAIM and statement.role is not Role.ASIDE:
-            self._entry_shown = self._entry_omitted = False
+        self._page.layout.see(statement.line)
         if finding is None or _merely_introduces(step):
             self._show(replace(step, finding=None), Piece(""))
             return
         sentence, marker = statement.sentence, statement.wording.marks.grade(finding)
-        self._claims[statement] = Claim(sentence.written, sentence.start, sentence.end, finding, marker, shown=False)
-        if step.is_supported:
-            self._confirm(step, finding)
-        elif statement.role is Role.TABLE_HEADER:
+        self._claims[statement] = Claim(sentence.written, sentence.start, sentence.end, finding, marker)
+        sources = [] if finding.reason is Reason.NO_BASIS else self._excerpts.touching(finding.evidence)
+        if statement.is_entry:
+            self._prefer_source_lead(sources)
+        if self._is_orphan(statement):
+            self._note_replacement(statement, sources)
+            self._quote_for_orphan(statement, sources)
+        elif step.is_supported:
+            self._confirm(step, finding, sources)
+        else:
+            self._refuse(step, finding, sources)
+
+    def _confirm(self, step: Checked, finding: Finding, sources: list[Excerpt]) -> None:
+        statement, is_verbatim = step.statement, finding.reason is Reason.QUOTATION
+        if statement.is_entry and any(excerpt.listing for excerpt in sources):
+            given = {(statement.above, excerpt) for excerpt in sources if says_all(statement, [excerpt])}
+            repeats = bool(given) and given <= self._listed
+            self._listed |= given
+        else:
+            is_copy = statement.role is Role.CLAIM and (is_verbatim or says_all(statement, sources))
+            repeats = is_copy and bool(sources) and self._page.quoted_by_us.issuperset(sources)
+        if not repeats:
+            self._show(step, Piece("", evidence=finding.evidence, verbatim=is_verbatim))
+
+    def _refuse(self, step: Checked, finding: Finding, sources: list[Excerpt]) -> None:
+        role = step.statement.role
+        if role is Role.TABLE_HEADER:
             self._show(substitutes.with_titles_only(step), Piece(""))
         elif step.gives_way:
-            return
-        elif finding.reason is not Reason.NO_BASIS and finding.evidence:
-            self._substitute(step, finding.evidence)
-        elif finding.reason is Reason.NO_BASIS and self._allows_advice and not self._follows_quotation(statement):
+            self._note_replacement(step.statement, sources)
+        elif finding.reason is Reason.NO_BASIS and self._allows_advice:
             self._show(step, Piece("", advice=True))
         else:
-            self._entry_omitted |= statement.is_entry
-
-    def _follows_quotation(self, statement: Statement) -> bool:
-        """An entry under a lead-in that gave way would read as part of the source's words."""
-        return statement.is_entry and not self._replaced_leads.isdisjoint(statement.above)
-
-    def _prefer_source_lead(self, entry: Finding) -> None:
-        """The source's items never stand under a lead-in that has no basis: its own list is given instead."""
-        listings = (excerpt.listing for excerpt in self._excerpts.touching(entry.evidence))
-        lead = next((listing.lead for listing in listings if listing and listing.lead), None)
-        if lead and lead.line.shape is not Shape.ROW and self._waiting and self._waiting[-1][1].advice:
-            self._substitute(self._waiting.pop()[0], (lead.evidence,))
-
-    def _confirm(self, step: Checked, finding: Finding) -> None:
-        statement, is_verbatim = step.statement, finding.reason is Reason.QUOTATION
-        sources = self._excerpts.touching(finding.evidence)
-        is_prose = statement.role is Role.CLAIM and not statement.is_entry
-        repeats = self._follows_quotation(statement) or (is_verbatim and is_prose)
-        if sources and self._ours.issuperset(sources) and (repeats or self._says_all(statement, sources)):
-            return
-        self._quoted.update(excerpt for excerpt in sources if self._says_all(statement, [excerpt]))
-        self._show(step, Piece("", evidence=finding.evidence, verbatim=is_verbatim))
-
-    @staticmethod
-    def _says_all(statement: Statement, sources: Sequence[Excerpt]) -> bool:
-        said = words.squeeze(statement.wording.plain)
-        return all(words.squeeze(excerpt.text) in said for excerpt in sources)
+            self._substitute(step, sources)
 
     def _show(self, step: Checked, badges: Piece) -> None:
         """Shows the model's own words, or keeps them waiting if they introduce something."""
@@ -115,111 +98,95 @@ class Composer:
             piece = row_piece(quotations.fit(row, substitutes.column_count(statement)), badges)
         if statement.role is Role.TABLE_HEADER:
             statement.line.after_blank = True
-            self._waiting.append((step, replace(piece, tail=piece.tail + table_rule(len(wording.cells)))))
+            self._page.waiting.append((step, replace(piece, tail=piece.tail + table_rule(len(wording.cells)))))
         elif statement.role in (Role.HEADING, Role.LEAD_IN):
-            self._waiting.append((step, piece))
+            self._page.waiting.append((step, piece))
         elif statement.role is Role.CLAIM or self._allows_advice:
             if not badges.evidence and statement.line.shape is Shape.PARAGRAPH and self._follows_loss(statement):
                 self._abandon_waiting(())
-            self._write_waiting()
-            self._write_own(step, piece)
+            self._page.write_own(step, piece)
 
     def _follows_loss(self, statement: Statement) -> bool:
         """Closing advice or a farewell must not pass for the content of a heading whose content was refused."""
         last = next((claim for other, claim in reversed(self._claims.items()) if other is not statement), None)
-        is_lost = last is not None and any(step.statement.sentence.start < last.start for step, _ in self._waiting[-1:])
-        return is_lost and (
-            (statement.line.after_blank and statement.sentence.opens_line) or statement.role is Role.ASIDE
-        )
-
-    def _write_own(self, step: Checked, piece: Piece) -> None:
-        statement = step.statement
-        other = self._fresh(self._excerpts.touching(step.finding.disagreeing)) if step.finding else []
-        pieces = [piece]
-        if other and statement.role is Role.CLAIM:
-            beside = [Piece(_OTHER_SOURCE), *quotations.running(other)]
-            self._note_quoted(other)
-            if statement.line.shape is Shape.ROW:
-                pieces = [replace(piece, tail="；"), *beside[:-1], replace(beside[-1], tail=piece.tail)]
-            else:
-                pieces = [replace(piece, tail=piece.tail or "。"), *beside]
-        self._write(statement.line, pieces)
-        self._entry_shown |= statement.is_entry
-        if statement in self._claims:
-            self._claims[statement] = replace(self._claims[statement], shown=True)
-
-    def _write(self, line: Line, pieces: Sequence[Piece]) -> None:
-        self._pieces += self._layout.write(line, pieces)
-
-    def _write_waiting(self) -> None:
-        waiting, self._waiting = self._waiting, []
-        for step, piece in waiting:
-            self._write_own(step, piece)
+        if not last or not self._page.waiting or last.start <= self._page.waiting[-1][0].statement.sentence.start:
+            return False
+        return statement.role is Role.ASIDE or (statement.line.after_blank and statement.sentence.opens_line)
 
     def _abandon_waiting(self, above: Sequence[Statement]) -> None:
         """Drops what introduces nothing. A lead-in that stated a fact leaves the source's words."""
-        while self._waiting and not any(self._waiting[-1][0].statement.sentence is s.sentence for s in above):
-            step, _ = self._waiting.pop()
-            if step.finding and step.is_supported and step.statement.role is Role.LEAD_IN:
-                self._quoted.difference_update(set(self._excerpts.touching(step.finding.evidence)) - self._ours)
-                self._substitute(step, step.finding.evidence)
+        waiting = self._page.waiting
+        while waiting and not any(waiting[-1][0].statement.sentence is upper.sentence for upper in above):
+            step, piece = waiting.pop()
+            if piece.evidence and step.statement.role is Role.LEAD_IN:
+                self._substitute(step, self._excerpts.touching(piece.evidence))
+            waiting = self._page.waiting
 
-    def _fresh(self, excerpts: Sequence[Excerpt]) -> list[Excerpt]:
-        """The excerpts in their context, less what the citizen has already read."""
-        if self._quoted.issuperset(excerpts) and not any(excerpt.is_lead for excerpt in excerpts):
-            return []
-        fresh = {e for e in quotations.in_context(excerpts) if e not in self._quoted and not e.is_lead}
-        leads = {excerpt.listing.lead for excerpt in fresh if excerpt.listing and excerpt.listing.lead}
-        return sorted(fresh | leads, key=lambda excerpt: excerpt.evidence)
+    def _prefer_source_lead(self, sources: Sequence[Excerpt]) -> None:
+        """The source's items never stand under a lead-in that has no basis: its own list is given instead."""
+        lead = next((excerpt.listing.lead for excerpt in sources if excerpt.listing), None)
+        if lead and lead.line.shape is not Shape.ROW and self._page.waiting and self._page.waiting[-1][1].advice:
+            self._substitute(self._page.waiting.pop()[0], [lead])
 
-    def _note_quoted(self, excerpts: Sequence[Excerpt]) -> None:
-        self._quoted.update(excerpts)
-        self._ours.update(excerpts)
+    def _is_orphan(self, statement: Statement) -> bool:
+        """An entry means little without its lead-in, and would read as part of what took the lead-in's place."""
+        return statement.line.shape in (Shape.ITEM, Shape.ROW) and any(
+            upper in self._refused_leads and upper.line is not statement.line for upper in statement.above
+        )
 
-    def _substitute(self, step: Checked, evidence: Sequence[Evidence]) -> None:
-        statement = step.statement
-        sources = self._excerpts.touching(evidence)
-        items = [e for e in sources if e.listing and e.listing is step.listing and not e.is_lead]
-        excerpts = [e for e in items if e not in self._quoted] if items and statement.is_entry else self._fresh(sources)
-        replacement = " ".join(excerpt.text for excerpt in excerpts or sources)
-        self._claims[statement] = replace(self._claims[statement], replacement=replacement)
-        if statement.role is Role.LEAD_IN:
-            self._replaced_leads.add(statement)
-        if not excerpts:
-            return
-        self._write_waiting()
-        self._note_quoted(excerpts)
-        self._entry_shown |= statement.is_entry
-        line = Line() if statement.line.shape is Shape.HEADING else statement.line
-        opens_list = statement.role is Role.LEAD_IN and any(excerpt.is_lead for excerpt in excerpts)
-        if opens_list and line.shape is Shape.PARAGRAPH and not line.inside:
-            self._write_block(excerpts)
+    def _quote_for_orphan(self, statement: Statement, sources: Sequence[Excerpt]) -> None:
+        lead = next(upper for upper in statement.above if upper in self._refused_leads)
+        wanted = [excerpt for excerpt in sources if not (excerpt.listing and self._refused_leads[lead])]
+        if excerpts := self._page.unread(quotations.with_whole_lists(wanted)):
+            self._abandon_waiting(lead.above)
+            self._quote_apart(lead.line if lead.line.shape is Shape.ITEM else lead.line.inside, excerpts)
+
+    def _quote_apart(self, item: Line | None, excerpts: Sequence[Excerpt]) -> None:
+        if item:
+            self._page.write(Line(inside=item), quotations.running(excerpts), excerpts)
         else:
-            self._write(line, substitutes.in_place_of(statement, excerpts))
+            self._page.write_block(excerpts)
 
-    def _write_block(self, excerpts: Sequence[Excerpt]) -> None:
-        for line, piece in quotations.block(excerpts):
-            self._write(line, [piece])
+    def _note_replacement(self, statement: Statement, excerpts: Sequence[Excerpt]) -> None:
+        replacement = " ".join(excerpt.text for excerpt in excerpts)
+        self._claims[statement] = replace(self._claims[statement], replacement=replacement)
+
+    def _substitute(self, step: Checked, sources: list[Excerpt]) -> None:
+        statement = step.statement
+        items = [e for e in sources if e.listing and e.listing is step.listing and not e.is_lead]
+        excerpts = self._unlisted(statement, items) if items and statement.is_entry else self._page.unread(sources)
+        self._note_replacement(statement, excerpts or sources)
+        gives_list = statement.role is Role.LEAD_IN and any(excerpt.is_lead for excerpt in excerpts)
+        if statement.role is Role.LEAD_IN:
+            self._refused_leads[statement] = gives_list
+        line = Line() if statement.line.shape is Shape.HEADING else statement.line
+        if gives_list and line.shape is Shape.PARAGRAPH:
+            self._quote_apart(line.inside, excerpts)
+        elif excerpts:
+            self._page.write(line, substitutes.in_place_of(statement, excerpts), excerpts)
+
+    def _unlisted(self, entry: Statement, items: Sequence[Excerpt]) -> list[Excerpt]:
+        """A list gives each item once, even one that was quoted earlier: without it the list would be short."""
+        unlisted = [item for item in items if (entry.above, item) not in self._listed]
+        self._listed.update((entry.above, item) for item in items)
+        return unlisted
 
     def _complete(self, completion: Completion) -> None:
         last = completion.last
-        entries = [excerpt for excerpt in completion.entries if excerpt not in self._quoted]
-        provisions = self._fresh(completion.provisions)
-        if entries or provisions:
+        if self._is_orphan(last):
+            self._quote_for_orphan(last, [*completion.entries, *completion.provisions])
+            return
+        for count, entry in enumerate(self._unlisted(last, completion.entries), 1):
             self._abandon_waiting(last.above)
-        for count, entry in enumerate(entries, 1):
-            self._write_waiting()
             line = replace(last.line, number=last.line.number + count if last.line.number else 0, after_blank=False)
-            self._write(line, substitutes.further_entry(last, entry))
-        if provisions:
-            self._waiting = [(step, piece) for step, piece in self._waiting if step.statement.role is Role.HEADING]
-            self._write_waiting()
-            line = Line(inside=last.line.inside)
-            self._write(line, [Piece(_FULL_PROVISION)] * self._entry_shown + quotations.running(provisions))
-        elif self._entry_omitted and self._entry_shown and not entries:
-            self._write(Line(inside=last.line.inside), [Piece(_ENTRY_OMITTED)])
-        self._note_quoted([*entries, *provisions])
-        self._entry_shown = self._entry_omitted = False
+            self._page.write(line, substitutes.further_entry(last, entry), [entry])
+        is_begun = any(member in self._page.shown for member in completion.members)
+        if provisions := self._page.unread(completion.provisions):
+            self._abandon_waiting([upper for upper in last.above if upper.role is not Role.TABLE_HEADER])
+            pieces = [Piece(_FULL_PROVISION)] * is_begun + quotations.running(provisions)
+            self._page.write(Line(inside=last.line.inside), pieces, provisions)
+        elif is_begun and not completion.has_source and not self._page.shown.issuperset(completion.members):
+            self._page.write(Line(inside=last.line.inside), [Piece(_ENTRY_OMITTED)])
 
 
 def _merely_introduces(step: Checked) -> bool:

@@ -28,6 +28,11 @@ class Listing:
     title: str  # the words that say what is listed
     entries: "list[Excerpt]" = field(default_factory=list)
 
+    @property
+    def is_lookup_table(self) -> bool:
+        """A table such as a fee schedule, of which a citizen needs only their own row."""
+        return self.lead is not None and self.lead.line.shape is Shape.ROW and "材料" not in self.title
+
 
 @dataclass(eq=False)
 class Excerpt:

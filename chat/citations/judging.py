@@ -7,6 +7,8 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
+from chat.citations.checker.figures import read_figures
+from chat.citations.checker.spelling import fold
 from chat.citations.escaping import one_line
 from chat.citations.findings import Evidence, Finding, Passage, Reason, Verdict
 from chat.citations.pieces import Grounds
@@ -54,7 +56,18 @@ class Judge:
                 return local
             reply = await self._ask(SYSTEM_PROMPT, _request(claim, lead_in, self._grounds))
             self._failures = self._failures + 1 if reply is None else 0
-        return local if reply is None else _weigh(_parse(reply), local, self._grounds.passages)
+        finding = local if reply is None else _weigh(_parse(reply), local, self._grounds.passages)
+        is_promoted = finding.verdict is Verdict.SUPPORTED and finding is not local
+        return local if is_promoted and not self._has_figures(claim, finding, local) else finding
+
+    def _has_figures(self, claim: str, finding: Finding, local: Finding) -> bool:
+        """The local checker names one fault, and a wrong number may lie behind it."""
+        texts = [self._grounds.passages[span.source - 1].text[span.start : span.end] for span in finding.evidence]
+        if local.verdict is not Verdict.CONFLICT:
+            texts.append(self._grounds.question)
+        known = [figure for text in texts for figure in read_figures(fold(text))]
+        stated = (figure for figure in read_figures(fold(claim)) if not figure.casual and figure.measure != "number")
+        return all(any(figure.equals(other) for other in known) for figure in stated)
 
 
 def _request(claim: str, lead_in: str, grounds: Grounds) -> str:

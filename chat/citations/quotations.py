@@ -20,6 +20,11 @@ def whole(listing: Listing) -> list[Excerpt]:
     return [listing.lead, *listing.entries] if listing.lead else listing.entries
 
 
+def with_whole_lists(excerpts: Sequence[Excerpt]) -> list[Excerpt]:
+    listings = {excerpt.listing for excerpt in excerpts if excerpt.listing and not excerpt.listing.is_lookup_table}
+    return [*excerpts, *(entry for listing in listings for entry in listing.entries)]
+
+
 def in_context(excerpts: Sequence[Excerpt]) -> list[Excerpt]:
     """Adds what the excerpts can't be read without: an item's lead-in, a lead-in's items, the rest of a checklist."""
     found = set(excerpts)

@@ -91,8 +91,7 @@ def _units(excerpts: list[Excerpt]) -> list[list[Excerpt]]:
             if excerpt is not (listing.lead or listing.entries[0]):
                 continue
             everything = quotations.whole(listing)
-            is_checklist = excerpt.line.shape is not Shape.ROW or "材料" in listing.title
-            if (is_checklist and _size(everything) <= _BUDGET * 1.2) or not listing.entries:
+            if (not listing.is_lookup_table and _size(everything) <= _BUDGET * 1.2) or not listing.entries:
                 units.append(everything)
             else:
                 units += [[listing.lead, entry] if listing.lead else [entry] for entry in listing.entries]

@@ -165,7 +165,7 @@ def _role(sentence: Sentence, wording: Wording) -> tuple[Role, bool]:
     if stop.endswith(("：", ":")):
         if wording.marks.apps and roles.only_introduces(text):
             return Role.ASIDE, False
-        return Role.LEAD_IN, not roles.names_topic(text)
+        return Role.LEAD_IN, not roles.names_topic(text.removesuffix("如下"))
     if words.POINTER.search(text) and "：" not in text and roles.only_introduces(text):
         return Role.LEAD_IN, True
     return Role.CLAIM, True

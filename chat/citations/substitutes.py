@@ -30,17 +30,22 @@ def _is_safe_title(text: str) -> bool:
     return roles.is_column_title(text) and "《" not in text and not clause_numbers(text)
 
 
+def _is_about(label: str, excerpts: Sequence[Excerpt]) -> bool:
+    terms = words.terms(label)
+    return len(terms & words.terms(" ".join(excerpt.text for excerpt in excerpts))) * 2 > len(terms)
+
+
 def in_place_of(statement: Statement, excerpts: Sequence[Excerpt]) -> list[Piece]:
     wording = statement.wording
     if statement.line.shape is Shape.ROW:
-        subject = words.terms(wording.cells[0].plain) & words.terms(" ".join(e.text for e in excerpts))
-        is_kept = subject and _is_safe_title(wording.cells[0].plain)
+        is_kept = _is_about(wording.cells[0].plain, excerpts) and _is_safe_title(wording.cells[0].plain)
         return _in_row(statement, excerpts, wording.cells[0].markdown if is_kept else "")
     pieces = quotations.running(excerpts)
     if statement.is_entry and wording.stop in ("", "；", ";") and pieces:
         pieces[-1] = replace(pieces[-1], tail=wording.stop)
     label, colon, _ = wording.plain.partition("：")
-    if colon and statement.sentence.opens_line and roles.names_topic(label) and _is_safe_title(label):
+    is_apt = roles.names_topic(label) or (roles.is_label(label) and _is_about(label, excerpts))
+    if colon and statement.sentence.opens_line and is_apt and _is_safe_title(label):
         stars = "**" * wording.markdown.startswith("**")
         return [Piece(f"{stars}{escape_markdown(label)}{stars}", colon), *pieces]
     return pieces

@@ -64,6 +64,12 @@ def test_the_judge_cannot_overrule_a_number():
     assert judged(answer, saying(ruling("supported", DEADLINE, 3))) == verify(answer, GROUNDS)
 
 
+@pytest.mark.parametrize(("period", "verdict"), [("15天", Verdict.SUPPORTED), ("15个工作日", Verdict.CONFLICT)])
+def test_nor_can_it_pass_a_number_that_lay_behind_another_fault(period, verdict):
+    local = Finding(Verdict.CONFLICT, Reason.ACTOR)
+    assert review(f"警方会在{period}内发证", local, ruling("supported", DEADLINE, 3)).verdict is verdict
+
+
 def test_a_conflict_that_the_judge_finds_gives_way_to_the_source():
     assert text(judged(f"{LOOSE}。", saying(ruling("conflict"))).pieces) == f"{RESIDENCE}{blue('第四条')}。"
 

@@ -130,3 +130,11 @@ def test_sources_that_disagree_are_both_shown():
     assert text(Composer(grounds).add(statement, finding), grounds) == (
         f"{DEADLINE}{blue('第六条')}。另一份资料的规定不同：{WRONG_DEADLINE} [[知识库:乙办法]]。"
     )
+
+
+@pytest.mark.parametrize("lead_in", ["加急服务费为500元，需要以下材料：", "下列东西任选一样即可："])
+def test_a_refused_lead_in_gives_way_to_the_sources_list(lead_in):
+    answer = shown(f"{lead_in}\n1. {CARD}\n2. 一把雨伞")
+    assert [answer.count(words) for words in (MATERIALS_LEAD, *MATERIALS)] == [1, 1, 1, 1]
+    assert answer.startswith(MATERIALS_LEAD)
+    assert "雨伞" not in answer
