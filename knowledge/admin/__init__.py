@@ -1,0 +1,1 @@
+from knowledge.admin import search  # noqa: F401

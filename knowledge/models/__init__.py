@@ -1,6 +1,13 @@
 from knowledge.models.documents import Article, Document
 from knowledge.models.library import Department, KnowledgeBase
-from knowledge.models.search import GlossaryEntry, IndexedArticle, IndexedDocument, VectorSpace, WindowVector
+from knowledge.models.search import (
+    GlossaryEntry,
+    IndexedArticle,
+    IndexedDocument,
+    SearchTest,
+    VectorSpace,
+    WindowVector,
+)
 
 __all__ = [
     "Article",
@@ -10,6 +17,7 @@ __all__ = [
     "IndexedArticle",
     "IndexedDocument",
     "KnowledgeBase",
+    "SearchTest",
     "VectorSpace",
     "WindowVector",
 ]

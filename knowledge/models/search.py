@@ -32,6 +32,15 @@ class GlossaryEntry(models.Model):
         return f"{self.everyday} → {self.official}"
 
 
+class SearchTest(KnowledgeBase):
+    """Gives the search test page its place in the admin's menu."""
+
+    class Meta:
+        proxy = True
+        default_permissions = ()
+        verbose_name = verbose_name_plural = "检索测试"
+
+
 class VectorSpace(models.Model):
     """The vectors of one embedder. Each space has its own partial HNSW index."""
 

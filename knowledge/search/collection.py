@@ -1,17 +1,18 @@
 """The articles that one search may return, and BM25 over them."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from knowledge.search.segments import Segment
 from knowledge.search.terms import FULL_WEIGHT, term_id
-from knowledge.search.titles import Title
+from knowledge.search.titles import Title, standing
 
 Scores = NDArray[np.float64]
 Rows = NDArray[np.intp]
+# Above BM25's 1, because a rare term's characters and pairs are what tell articles apart.
+RARITY = 1.25
 
 
 class Shelf:
@@ -28,12 +29,6 @@ class Shelf:
             np.isin(segment.document_ids, [d for d, stamp in segment.stamps.items() if stamps.get(d) == stamp])
             for segment in segments
         ]
-
-
-@dataclass(frozen=True)
-class Matches:
-    scores: Scores  # BM25 for every row
-    ceiling: float  # the score of an article that was full of every term
 
 
 class Collection:
@@ -53,7 +48,7 @@ class Collection:
         self.document_ids: list[int] = document_ids[self.first_rows].tolist()
         titles = {document: title for shelf in shelves for document, title in shelf.titles.items()}
         self.titles = [titles[document] for document in self.document_ids]
-        self.ranks = np.array([title.rank for title in self.titles])
+        self.standing = standing(self.titles, self.sizes.tolist())
         self.by_name: dict[str, list[int]] = {}
         self.by_place: dict[str, list[int]] = {}
         for document, title in enumerate(self.titles):
@@ -80,9 +75,9 @@ class Collection:
             offset += len(segment) if live is None else int(live.sum())
         return np.concatenate(found)
 
-    def match(self, terms: Mapping[str, float]) -> Matches:
+    def match(self, terms: Mapping[str, float]) -> Scores:
         if not terms or not len(self):
-            return Matches(np.zeros(len(self)), 0.0)
+            return np.zeros(len(self))
         ids = np.fromiter(map(term_id, terms), np.uint32)
         postings = [segment.postings(ids) for segment, _ in self._parts]
         counts = np.sum(
@@ -92,11 +87,11 @@ class Collection:
             ],
             axis=0,
         )
-        weights = np.fromiter(terms.values(), float) * np.log1p((len(self) - counts + 0.5) / (counts + 0.5))
+        weights = np.fromiter(terms.values(), float) * np.log1p((len(self) - counts + 0.5) / (counts + 0.5)) ** RARITY
         scores = []
         for found, (segment, live) in zip(postings, self._parts, strict=True):
             gains = np.repeat(weights / FULL_WEIGHT, [len(rows) for rows, _ in found])
             gains *= np.concatenate([posting.weights for posting in found])
             sums = np.bincount(np.concatenate([posting.rows for posting in found]), gains, len(segment))
             scores.append(sums if live is None else sums[live])
-        return Matches(np.concatenate(scores).astype(float, copy=False), float(weights.sum()))
+        return np.concatenate(scores).astype(float, copy=False)

@@ -1,16 +1,33 @@
-"""The two ways in: `search` for a list of results, `retrieve` for an answer's passages."""
+"""The two ways in: `search` for a list of results, `retrieve` for the passages of an answer."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
-from knowledge.models import Article, Document
+from knowledge.search.candidates import articles_at, candidates
 from knowledge.search.collection import Collection
+from knowledge.search.conversation import Turn, is_courtesy, next_turn
 from knowledge.search.glossary import staff_glossary
 from knowledge.search.hits import Hit, Retrieval
-from knowledge.search.meaning import meaning_of
-from knowledge.search.query import read_query
-from knowledge.search.ranking import rank
+from knowledge.search.meaning import meanings_of
+from knowledge.search.query import Query, read_query
+from knowledge.search.ranking import Context
 from knowledge.search.references import named_articles, referred_rows
+from knowledge.search.relevance import THRESHOLD
+from knowledge.search.rerank import reranked
 from knowledge.search.shelves import collection_of
+
+PASSAGES, REFERRED_PASSAGES, EARLIER_QUESTIONS = 6, 4, 3
+# A hit this far behind the best is not worth quoting.
+BEHIND = 0.6
+
+
+@dataclass(frozen=True)
+class Explanation:
+    retrieval: Retrieval
+    query: Query
+    candidates: Sequence[Hit] = ()
+    relevance: float = 0.0
+    threshold: float = THRESHOLD
 
 
 def search(query: str, knowledge_base_ids: Sequence[int], limit: int = 10) -> list[Hit]:
@@ -18,26 +35,57 @@ def search(query: str, knowledge_base_ids: Sequence[int], limit: int = 10) -> li
     read = read_query(query, staff_glossary(knowledge_base_ids))
     if not len(collection) or not read.terms:
         return []
-    ranking = rank(collection, read, meaning_of(read.text))
-    scored = dict.fromkeys(named_articles(collection, read.text).rows, 9.0)
-    for row, score in zip(ranking.rows[:limit].tolist(), ranking.scores.tolist(), strict=False):
-        scored.setdefault(row, score)
-    return _hits(collection, scored)[:limit]
+    hits = reranked(query, candidates(collection, read, meanings_of([read.gist])[0], Context(), limit).hits)
+    named = _named_hits(collection, named_articles(collection, read.text).rows, hits)
+    return _once(named + hits)[:limit]
 
 
 def retrieve(question: str, knowledge_base_ids: Sequence[int], earlier_questions: Sequence[str] = ()) -> Retrieval:
+    return explain(question, knowledge_base_ids, earlier_questions).retrieval
+
+
+def explain(question: str, knowledge_base_ids: Sequence[int], earlier_questions: Sequence[str] = ()) -> Explanation:
     collection = collection_of(knowledge_base_ids)
-    read = read_query(question, {})
-    if missing := named_articles(collection, read.text, earlier_questions).missing:
-        return Retrieval([], missing)
-    hits = search(question, knowledge_base_ids, 6)
-    if not any(word in f"{hit.article}{hit.article.text}" for hit in hits for word in read.words if len(word) > 1):
-        return Retrieval([])
-    referred = {row: 0.0 for hit in hits[:2] for row in referred_rows(collection, hit.article)}
-    return Retrieval(hits + [h for h in _hits(collection, referred) if all(h.article != o.article for o in hits)])
+    glossary = staff_glossary(knowledge_base_ids)
+    query = read_query(question, glossary)
+    if not len(collection) or is_courtesy(query):
+        return Explanation(Retrieval([]), query)
+    earlier = [read_query(text, glossary) for text in earlier_questions[-EARLIER_QUESTIONS:]]
+    earlier = [read for read in earlier if not is_courtesy(read)]
+    named = named_articles(collection, query.text, [read.text for read in earlier])
+    if named.rows or named.missing:
+        hits = _with_referred(collection, _named_hits(collection, named.rows, []))
+        return Explanation(Retrieval(hits, named.missing), query, hits, relevance=1.0)
+    turn = _last_turn(collection, [*earlier, query])
+    if turn.relevance < THRESHOLD:
+        return Explanation(Retrieval([], follows_up=turn.follows_up), query, turn.found.hits[:10], turn.relevance)
+    ranked = reranked(f"{earlier[-1].text} {question}" if turn.follows_up else question, turn.found.hits)
+    hits = _with_referred(collection, [hit for hit in ranked[:PASSAGES] if hit.score >= ranked[0].score - BEHIND])
+    return Explanation(Retrieval(hits, follows_up=turn.follows_up), query, _once(hits + ranked[:10]), turn.relevance)
 
 
-def _hits(collection: Collection, scored: dict[int, float]) -> list[Hit]:
-    ids = collection.article_ids[list(scored)].tolist()
-    articles = Article.objects.filter(document__in=Document.objects.in_force()).select_related("document").in_bulk(ids)
-    return [Hit(articles[pk], score) for pk, score in zip(ids, scored.values(), strict=True) if pk in articles]
+def _last_turn(collection: Collection, queries: list[Query]) -> Turn:
+    turn = None
+    for query, meaning in zip(queries, meanings_of([query.gist for query in queries]), strict=True):
+        turn = next_turn(collection, query, meaning, turn)
+    assert turn
+    return turn
+
+
+def _named_hits(collection: Collection, rows: list[int], others: list[Hit]) -> list[Hit]:
+    score = 1 + (others[0].score if others else 0.0)
+    return [Hit(article, score, {"点名的条文": score}) for article in articles_at(collection, rows).values()]
+
+
+def _with_referred(collection: Collection, hits: list[Hit]) -> list[Hit]:
+    rows = [row for hit in hits for row in referred_rows(collection, hit.article)]
+    articles = articles_at(collection, rows[: PASSAGES + REFERRED_PASSAGES]).values()
+    referred = [Hit(article, 0.0, {"被其他条文引用": 0.0}) for article in articles]
+    return _once(hits + referred)[: len(hits) + REFERRED_PASSAGES]
+
+
+def _once(hits: list[Hit]) -> list[Hit]:
+    first: dict[int, Hit] = {}
+    for hit in hits:
+        first.setdefault(hit.article.pk, hit)
+    return list(first.values())

@@ -34,7 +34,7 @@ def staff_glossary(knowledge_base_ids: Sequence[int]) -> Glossary:
     for everyday, official in rows.order_by("pk").values_list("everyday", "official"):
         for phrase in filter(None, map(str.strip, re.split("[、,;]", _normalized(everyday)))):
             entries[phrase] = (*entries.get(phrase, ()), *RUN.findall(_normalized(official)))
-    return entries
+    return {phrase: official for phrase, official in entries.items() if official}
 
 
 def translations(text: str, staff: Glossary) -> Glossary:
@@ -44,7 +44,7 @@ def translations(text: str, staff: Glossary) -> Glossary:
     for start in range(len(text)):
         for end in range(min(len(text), start + LONGEST), max(start, reach), -1):
             # A short phrase must be whole words: 开除 is not in 公开除名, nor 丢 in 丢人.
-            if text[start:end] in known and (start in edges) + (end in edges) >= min(2, 4 - (end - start)):
+            if text[start:end] in known and (start in edges) + (end in edges) >= (2 if end - start < 3 else 1):
                 found[text[start:end]], reach = known[text[start:end]], end
                 break
     return found | {phrase: official for phrase, official in staff.items() if phrase in text}

@@ -8,9 +8,12 @@ import numpy as np
 from knowledge.models import VectorSpace
 from knowledge.search.collection import Collection, Scores
 from knowledge.search.embedding.embedder import Vectors, current_embedder
-from knowledge.search.spaces import LEAST_CONTRAST, existing_space, open_space
+from knowledge.search.spaces import LEAST_CONTRAST, existing_space
 from knowledge.search.tasks import schedule_catch_up
 from knowledge.search.vectors import cosines
+
+# A long story ends with its question, and some services refuse long input.
+LONGEST_QUESTION = 180
 
 
 @dataclass(frozen=True)
@@ -27,12 +30,15 @@ class Meaning:
         return (closeness - self.space.unrelated) / (self.space.related - self.space.unrelated)
 
 
-def meaning_of(text: str) -> Meaning | None:
+def meanings_of(texts: Sequence[str]) -> Sequence[Meaning | None]:
+    """None for each text while search has to run on keywords."""
     embedder = current_embedder()
-    vectors = embedder.embed([text])
+    vectors = embedder.embed([text[-LONGEST_QUESTION:] for text in texts])
     if vectors is None:
-        return None
+        return [None] * len(texts)
     space = existing_space(embedder, vectors.shape[1])
-    if not space and open_space(embedder, vectors.shape[1]):
+    if not space:
         schedule_catch_up()
-    return Meaning(space, vectors[0]) if space and space.related - space.unrelated >= LEAST_CONTRAST else None
+    if not space or space.related - space.unrelated < LEAST_CONTRAST:
+        return [None] * len(texts)
+    return [Meaning(space, vector) for vector in vectors]

@@ -8,12 +8,29 @@ import rjieba
 
 from knowledge.search.clauses import CLAUSE, number_of
 from knowledge.search.glossary import Glossary, translations
+from knowledge.search.specificity import specificity
 from knowledge.search.terms import clause_term, pairs, word_term
 from knowledge.search.text import RUN, normalize, word_list
 
-WORD, PAIR, CHARACTER, TRANSLATION = 1.0, 0.5, 0.7, 0.6
+WORD, PAIR, CHARACTER = 1.4, 0.6, 1.0
+TRANSLATION, LATER = 0.6, 0.6
 # A pasted page costs no more than a long question.
-MAX_TERMS = 400
+MAX_TERMS, MAX_CONCEPTS = 400, 60
+
+
+@dataclass(frozen=True)
+class Concept:
+    """One thing that the question mentions."""
+
+    spellings: tuple[str, ...]  # the asker's, then the official ones
+    weight: float
+
+    def presence(self, text: str) -> float:
+        """From 0 to 1: how much of the concept a normalized text holds."""
+        if any(spelling in text for spelling in self.spellings[:2]):
+            return 1.0
+        shares = [sum(pair in text for pair in pairs(word)) / max(1, len(word) - 1) for word in self.spellings]
+        return 0.7 * max(shares)
 
 
 @dataclass(frozen=True)
@@ -23,30 +40,48 @@ class Query:
     translations: Glossary
     terms: dict[str, float]
 
+    @property
+    def concepts(self) -> list[Concept]:
+        translated = [
+            Concept((phrase, *official), specificity(official[0])) for phrase, official in self.translations.items()
+        ]
+        own = [word for word in self.words if not any(word in phrase for phrase in self.translations)]
+        return (translated + [Concept((word,), specificity(word)) for word in own])[:MAX_CONCEPTS]
+
+    @property
+    def gist(self) -> str:
+        """What is embedded: a small model knows the official words better than the everyday ones."""
+        official = dict.fromkeys(words[0] for words in self.translations.values() if words[0] not in self.text)
+        return " ".join([*list(official)[:8], self.text])
+
 
 def read_query(question: str, staff_glossary: Glossary) -> Query:
     text = normalize(question).strip()
-    phrases = [list(words) for run in RUN.findall(CLAUSE.sub(" ", text)) for words in _without_filler(run)]
+    phrases = [words for run in RUN.findall(CLAUSE.sub(" ", text)) for words in _without_filler(run)]
+    words = tuple(dict.fromkeys(word for phrase in phrases for word in phrase))
     translated = translations(text, staff_glossary)
-    terms: Counter[str] = Counter()
-    for words in phrases:
-        terms |= phrase_terms("".join(words), 1.0)
-    for officials in translated.values():
+    terms: Counter[str] = Counter({clause_term(number_of(clause)): WORD for clause in CLAUSE.finditer(text)})
+    for everyday, officials in translated.items():
+        # Staff know their own documents, so their words count in full.
         for official in officials:
-            terms |= phrase_terms(official, TRANSLATION)
-    terms |= {clause_term(number_of(clause)): WORD for clause in CLAUSE.finditer(text)}
-    words = list(dict.fromkeys(word for phrase in phrases for word in phrase))
-    return Query(text, tuple(words), translated, dict(terms.most_common(MAX_TERMS)))
+            _add(terms, official, 1 + LATER if everyday in staff_glossary else TRANSLATION)
+    # People tell their story first and ask last.
+    for number, phrase in enumerate(phrases):
+        weight = 1 + LATER * (number + 0.5) / len(phrases)
+        _add(terms, "".join(phrase), weight)
+        for word in phrase:
+            if len(word) == 1 and not word.isascii():
+                terms[word] = max(terms[word], weight * WORD)
+    return Query(text, words, translated, dict(terms.most_common(MAX_TERMS)))
 
 
-def phrase_terms(phrase: str, weight: float) -> dict[str, float]:
+def _add(terms: Counter[str], phrase: str, weight: float) -> None:
     if phrase.isascii():
-        return {word_term(phrase): weight * WORD}
-    return (
-        dict.fromkeys(phrase, weight * CHARACTER)
-        | dict.fromkeys(pairs(phrase), weight * PAIR)
-        | {word_term(word): weight * WORD for word in rjieba.cut_for_search(phrase) if len(word) > 1}
-    )
+        found = {word_term(phrase): WORD}
+    else:
+        found = dict.fromkeys(phrase, CHARACTER) | dict.fromkeys(pairs(phrase), PAIR)
+    for term, share in found.items():
+        terms[term] = max(terms[term], weight * share)
 
 
 def _without_filler(run: str) -> list[list[str]]:

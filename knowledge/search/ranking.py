@@ -1,50 +1,100 @@
 """Weighs keywords, meaning and what is known of each document into one order."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from knowledge.search.collection import Collection, Rows, Scores
 from knowledge.search.meaning import Meaning
 from knowledge.search.query import Query
+from knowledge.search.references import documents_named
 
-KEYWORD_CANDIDATES = 150
-MEANING, DOCUMENT, RANK, PLACE = 0.7, 0.3, 0.15, 0.3
+CANDIDATES = 200
+# Each weight is against 1 for the best keyword match.
+MEANING, DOCUMENT, NEIGHBOURS, EARLY = 0.6, 0.25, 0.2, 0.1
+NAMED_LAW, NAMED_PLACE = 0.2, 0.4
+EARLIER_WORDS, EARLIER_DOCUMENT = 0.3, 0.6
+REACH = 3
+
+
+@dataclass(frozen=True)
+class Context:
+    """What the conversation so far adds to a question."""
+
+    terms: dict[str, float] = field(default_factory=dict)
+    documents: dict[int, float] = field(default_factory=dict)  # from 0 to 1, by the collection's numbers
+    places: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
 class Ranking:
     rows: Rows  # best first
-    parts: dict[str, Scores]
+    parts: dict[str, Scores]  # of each row's score, by their Chinese names
     closeness: Scores | None  # None on keywords alone
 
-    @property
-    def scores(self) -> Scores:
-        return np.sum(list(self.parts.values()), axis=0)
 
-
-def best_rows(scores: Scores, count: int) -> Rows:
-    rows = np.flatnonzero(scores > max(0.0, scores.max(initial=0) / 20))
-    return rows if len(rows) <= count else rows[np.argpartition(-scores[rows], count)[:count]]
-
-
-def rank(collection: Collection, query: Query, meaning: Meaning | None) -> Ranking:
-    keywords = collection.match(query.terms).scores
-    keywords /= max(keywords.max(), 1e-9)
-    rows = best_rows(keywords, KEYWORD_CANDIDATES)
+def rank(collection: Collection, query: Query, meaning: Meaning | None, context: Context) -> Ranking:
+    keywords = _scaled(collection.match(query.terms))
+    earlier = EARLIER_WORDS * _scaled(collection.match(context.terms)) if context.terms else None
+    by_document = _document_parts(collection, query, keywords, context)
+    words = keywords if earlier is None else keywords + earlier
+    rows = _candidates(words, np.repeat(np.sum(list(by_document.values()), axis=0), collection.sizes))
     closeness = meaning.closeness(collection, collection.article_ids[rows].tolist()) if meaning else None
-    if closeness is not None and np.isnan(closeness).all():
-        closeness = None
-    if closeness is not None:
+    if closeness is not None and not np.isnan(closeness).all():
         rows = np.union1d(rows, np.flatnonzero(closeness > 0))
+        # An article that waits for its vector is taken to be as close as most candidates.
         closeness = np.nan_to_num(closeness[rows], nan=np.nanmedian(closeness))
+    else:
+        closeness = None
     documents = collection.document_of[rows]
     parts = {
         "关键词": keywords[rows],
         "语义": np.zeros(len(rows)) if closeness is None else MEANING * closeness,
-        "所在文档": DOCUMENT * np.maximum.reduceat(keywords, collection.first_rows)[documents],
-        "效力层级": RANK * collection.ranks[documents],
+        "上文的用词": np.zeros(len(rows)) if earlier is None else earlier[rows],
+        **{name: part[documents] for name, part in by_document.items()},
     }
+    parts["相邻条文"] = NEIGHBOURS * _neighbours(rows, documents, np.sum(list(parts.values()), axis=0))
+    # Laws give their general rules first, and penalties and transitions last.
+    parts["靠前的条文"] = EARLY * (1 - (rows - collection.first_rows[documents]) / collection.sizes[documents].clip(20))
     order = np.lexsort([collection.article_ids[rows], -np.sum(list(parts.values()), axis=0)])
     ordered = {name: part[order] for name, part in parts.items()}
     return Ranking(rows[order], ordered, None if closeness is None else closeness[order])
+
+
+def places_in(collection: Collection, text: str) -> tuple[str, ...]:
+    return tuple(place for place in collection.by_place if place in text)
+
+
+def _scaled(scores: Scores) -> Scores:
+    return scores / max(float(scores.max()), 1e-9)
+
+
+def _candidates(words: Scores, prior: Scores) -> Rows:
+    rows = np.flatnonzero(words > words.max() / 20)
+    return rows if len(rows) <= CANDIDATES else rows[np.argpartition(-(words + prior)[rows], CANDIDATES)[:CANDIDATES]]
+
+
+def _document_parts(collection: Collection, query: Query, keywords: Scores, context: Context) -> dict[str, Scores]:
+    named, local, earlier = np.zeros((3, len(collection.titles)))
+    named[documents_named(collection, query.text)] = NAMED_LAW
+    if places := places_in(collection, query.text) or context.places:
+        for documents in collection.by_place.values():
+            local[documents] = -NAMED_PLACE / 2
+        for place in places:
+            local[collection.by_place[place]] = NAMED_PLACE / 2
+    earlier[list(context.documents)] = EARLIER_DOCUMENT * np.array(list(context.documents.values()))
+    return {
+        "所在文档": DOCUMENT * np.maximum.reduceat(keywords, collection.first_rows),
+        "效力层级和篇幅": collection.standing,
+        "点名的文档": named,
+        "地区": local,
+        "上文的文档": earlier,
+    }
+
+
+def _neighbours(rows: Rows, documents: Rows, scores: Scores) -> Scores:
+    """Articles on one matter stand together, so good neighbours speak for an article."""
+    distance = np.abs(rows[:, None] - rows)
+    is_near = (distance > 0) & (distance <= REACH) & (documents[:, None] == documents)
+    support: Scores = is_near @ np.exp(3 * (scores - scores.max(initial=0))) / (2 * REACH)
+    return support

@@ -51,6 +51,8 @@ def documents_named(collection: Collection, text: str) -> list[int]:
 
 
 def referred_rows(collection: Collection, article: Article) -> list[int]:
+    if "条" not in article.text:
+        return []
     row = int(collection.rows_of([article.pk])[0])
     own, text = [int(collection.document_of[row])], normalize(article.text)
     rows: list[int] = []

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from knowledge.models import Article, KnowledgeBase
 from knowledge.search.embedding.embedder import current_embedder
 from knowledge.search.indexing import PROBE, is_behind, unembedded
-from knowledge.search.meaning import meaning_of
+from knowledge.search.meaning import meanings_of
 from knowledge.search.query import read_query
 from knowledge.search.shelves import collection_of
 from knowledge.search.tasks import schedule_catch_up
@@ -39,7 +39,7 @@ def embedder_state() -> EmbedderState:
 
 def warm_up() -> None:
     """Loads what the first question would otherwise wait for."""
-    meaning_of(read_query(PROBE, {}).text)
+    meanings_of([read_query(PROBE, {}).gist])
     collection_of(list(KnowledgeBase.objects.values_list("pk", flat=True)))
     if is_behind():
         logger.info("Some articles wait to be indexed; a background job will see to them.")

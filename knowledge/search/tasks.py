@@ -13,7 +13,8 @@ from knowledge.search.indexing import catch_up, is_behind
 @app.task(name="knowledge.catch_up_index", lock="catch_up_index", queueing_lock="catch_up_index")
 def catch_up_index(timestamp: int = 0) -> None:
     try:
-        if is_behind():
+        # The minutely run, which has a timestamp, first makes sure that there is work, so as not to load the embedder.
+        if not timestamp or is_behind():
             catch_up()
     finally:
         if not connection.in_atomic_block:

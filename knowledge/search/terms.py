@@ -1,25 +1,27 @@
-"""An article's keywords: words, character pairs and single characters, each with its BM25 weight."""
+"""An article's keywords: characters, pairs of characters and Latin words, each with its BM25 weight."""
 
+import re
 import zlib
 from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 
 import numpy as np
-import rjieba
 
 from knowledge.models import Article
 from knowledge.search.clauses import CLAUSE, ClauseNumber, clause_number
 from knowledge.search.text import RUN, normalize
 
 # Raise it with any change to this file: stored terms of another version are made again in the background.
-VERSION = 1
+VERSION = 2
 POSTING = np.dtype([("term", "<u4"), ("weight", "u1")])
 FULL_WEIGHT = 255
-K1, B = 1.2, 0.75
+K1, B = 1.0, 0.75
 # A constant in place of BM25's average length lets weights be stored, and agree between knowledge bases.
 USUAL_LENGTH = 110
-HEADING_WEIGHT, LABEL_WEIGHT = 1.0, 2.0
+# As occurrences in the text. A guide's section (办理材料) means little without its title; a 条 stands by itself.
+TITLE_OF_STATUTE, TITLE_OF_GUIDE, CHAPTER, LABEL = 0.2, 1.0, 0.5, 2.0
+_NUMBERING = re.compile("第[0-9一二三四五六七八九十百]+分?[编章节]")
 
 
 def word_term(word: str) -> str:
@@ -44,13 +46,18 @@ def count_terms(normalized: str) -> Counter[str]:
         if run.isascii():
             counts[word_term(run)] += 1
         else:
-            counts.update(map(word_term, rjieba.cut_for_search(run)))
             counts.update(pairs(run))
             counts.update(run)
     return counts
 
 
-_count_heading = lru_cache(maxsize=64)(count_terms)
+@lru_cache(maxsize=64)
+def _count_heading(heading: str) -> Counter[str]:
+    return count_terms(normalize(heading))
+
+
+def _short_title(article: Article) -> str:
+    return article.document.title.removeprefix("中华人民共和国")
 
 
 def label_of(article: Article) -> str:
@@ -59,23 +66,24 @@ def label_of(article: Article) -> str:
 
 
 def heading_of(article: Article) -> str:
-    title = article.document.title.removeprefix("中华人民共和国")
-    return " ".join(filter(None, [title, article.chapter, article.section]))
+    return " ".join(_NUMBERING.sub("", f"{_short_title(article)} {article.chapter} {article.section}").split())
 
 
 def packed_terms(article: Article) -> bytes:
     body = normalize(article.text)
     damping = 1 - B + B * len(body) / USUAL_LENGTH
     counts = {term: count / damping for term, count in count_terms(body).items()}
+    number = clause_number(normalize(article.clause))
     fields = [
-        (_count_heading(normalize(heading_of(article))), HEADING_WEIGHT),
-        (count_terms(normalize(f"{label_of(article)}\n{article.phrasings}")), LABEL_WEIGHT),
+        (_count_heading(_short_title(article)), TITLE_OF_STATUTE if number else TITLE_OF_GUIDE),
+        (_count_heading(_NUMBERING.sub("", f"{article.chapter} {article.section}")), CHAPTER),
+        (count_terms(normalize(f"{label_of(article)}\n{article.phrasings}")), LABEL),
     ]
     for terms, weight in fields:
         for term in terms:
             counts[term] = counts.get(term, 0) + weight
-    if number := clause_number(normalize(article.clause)):
-        counts[clause_term(number)] = LABEL_WEIGHT
+    if number:
+        counts[clause_term(number)] = LABEL
     frequencies = np.fromiter(counts.values(), float)
     postings = np.empty(len(counts), POSTING)
     postings["term"] = np.fromiter(map(term_id, counts), np.uint32)

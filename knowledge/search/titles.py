@@ -1,19 +1,27 @@
 """What a document's title tells: the names people call it by, its place and its legal rank."""
 
+import math
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
 
 from knowledge.search.text import RUN, normalize
 
 _NOTE = re.compile(r"\((?![一二三四五六七八九十]\))[^()]*\)|[_ -]*\d{4}[\d年月日版修订正_ -]*$")
 _ISSUED = re.compile(r"(?:印发|发布|公布|转发)《(.+)》的")
 _DISPENSABLE = re.compile("中华人民共和国|暂行|试行|管理|居民|[省市县]")
-_PLACE = re.compile(
-    r"(?:\d{4}年度?)?([\u4e00-\u9fff]{2,4}?)(?:(?:壮族|回族|维吾尔)?自治[区州县]|经济特区|新区|[省市县区])"
-)
-_NOT_A_PLACE = re.compile(r"关于|[城上超地社灾军景园矿林山灌]$|保护|名胜|开发|保税|行政|人民")
-_RANKS = [(re.compile(r"法典$"), 1.0), (re.compile(r"(?<![办方做])法$"), 0.6), (re.compile(r"^最高人民"), 0.3)]
+_DIVISION = "(?:壮族|回族|维吾尔)?自治[区州县]|经济特区|新区|[省市县区]"
+_PLACE = re.compile(rf"(?:\d{{4}}年度?)?([\u4e00-\u9fff]{{2,4}}?)(?:{_DIVISION})(?![场政容域])")
+_NOT_A_PLACE = re.compile(r"关于|^城$|[上超社灾军景园矿灌]$|(?<=..)[城地]$|保护|名胜|开发|保税|行政|人民")
+_RANKS = {r"法典$": 1.0, r"(?<![办方做])法$": 0.67, r"^最高人民": 0.45, r"(?:条例|规定|办法|细则|规则|决定)$": 0.0}
+RANK_WEIGHT, SIZE_WEIGHT = 0.3, 0.07
+# Guides, FAQs and local rules are what a service centre is asked about, so they stand as high as a major law.
+LOCAL_STANDING = 0.3
+FEW_DOCUMENTS, MANY_DOCUMENTS = 10, 1000
 
 
 @dataclass(frozen=True)
@@ -21,7 +29,7 @@ class Title:
     text: str
     names: tuple[str, ...]  # as `name_key` spells them, the fullest first
     places: tuple[str, ...]
-    rank: float  # 1 for a code, down to 0 for regulations, guides and the rest
+    rank: float | None  # 1 for a code, down to 0 for a regulation; None unless it is national legislation
 
 
 def name_key(normalized: str) -> str:
@@ -40,6 +48,16 @@ def read_title(title: str) -> Title:
         names += [rest, rest := rest[place.end() :]]
     if "关于" in rest:
         names.append(rest[rest.index("关于") :])
-    rank = next((rank for pattern, rank in _RANKS if pattern.search(plain)), 0.0)
+    rank = None if places else next((rank for pattern, rank in _RANKS.items() if re.search(pattern, plain)), None)
     keys = tuple(key for key in dict.fromkeys(map(name_key, names)) if len(key) > 1)
     return Title(title, keys, tuple(places), rank)
+
+
+def standing(titles: Sequence[Title], sizes: Sequence[int]) -> NDArray[np.float64]:
+    """In a whole statute book most questions are about a few basic laws; among a few chosen documents, any."""
+    breadth = math.log(max(len(titles), FEW_DOCUMENTS) / FEW_DOCUMENTS) / math.log(MANY_DOCUMENTS / FEW_DOCUMENTS)
+    each = [
+        LOCAL_STANDING if title.rank is None else RANK_WEIGHT * title.rank + SIZE_WEIGHT * math.log(size / 50)
+        for title, size in zip(titles, sizes, strict=True)
+    ]
+    return np.array(each) * min(1.0, breadth)

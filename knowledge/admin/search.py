@@ -1,0 +1,73 @@
+"""The glossary, and the page on which staff try a question."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.template.response import TemplateResponse
+
+from knowledge.admin.scoping import DepartmentScoped, ScopedFilter, in_departments
+from knowledge.models import GlossaryEntry, KnowledgeBase, SearchTest
+from knowledge.search import embedder_state
+from knowledge.search.finding import explain
+
+
+@admin.register(GlossaryEntry)
+class GlossaryAdmin(DepartmentScoped, admin.ModelAdmin[GlossaryEntry]):
+    list_display = ["everyday", "official", "knowledge_base"]
+    list_filter = [("knowledge_base", ScopedFilter)]
+    list_select_related = ["knowledge_base"]
+    search_fields = ["everyday", "official"]
+
+    def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        field = super().formfield_for_dbfield(db_field, request, **kwargs)
+        # An entry with no knowledge base would change every department's search.
+        field.required |= not request.user.is_superuser
+        return field
+
+
+class SearchTestForm(forms.Form):
+    question = forms.CharField(label="问题", max_length=2000, widget=forms.TextInput({"size": 60, "autofocus": True}))
+    earlier = forms.CharField(
+        label="上一个问题",
+        max_length=2000,
+        required=False,
+        help_text="测试追问时填写。",
+        widget=forms.TextInput({"size": 60}),
+    )
+    knowledge_bases = forms.ModelMultipleChoiceField(
+        KnowledgeBase.objects.none(),
+        label="知识库",
+        required=False,
+        help_text="不选时检索您能管理的全部知识库。",
+        widget=forms.CheckboxSelectMultiple,
+    )
+
+
+@admin.register(SearchTest)
+class SearchTestAdmin(admin.ModelAdmin[SearchTest]):
+    def has_view_permission(self, request: HttpRequest, obj: SearchTest | None = None) -> bool:
+        return any(request.user.has_perm(f"knowledge.{action}_document") for action in ("view", "change"))
+
+    def get_model_perms(self, request: HttpRequest) -> dict[str, bool]:
+        return {"view": self.has_view_permission(request)}
+
+    def get_urls(self) -> list[Any]:
+        return [url for url in super().get_urls() if url.name == "knowledge_searchtest_changelist"]
+
+    def changelist_view(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> HttpResponse:
+        if not self.has_view_permission(request):
+            raise PermissionDenied
+        allowed = in_departments(KnowledgeBase.objects.all(), request)
+        form = SearchTestForm(request.GET if "question" in request.GET else None)
+        form.fields["knowledge_bases"].queryset = allowed  # type: ignore[attr-defined]
+        context = {"title": "检索测试", "opts": self.opts, "form": form, "embedder": embedder_state()}
+        if form.is_valid():
+            asked = form.cleaned_data
+            ids = [base.pk for base in asked["knowledge_bases"] or allowed]
+            context["found"] = explain(asked["question"], ids, [asked["earlier"]] if asked["earlier"] else [])
+        return TemplateResponse(
+            request, "admin/knowledge/search_test.html", self.admin_site.each_context(request) | context
+        )
