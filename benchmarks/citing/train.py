@@ -10,7 +10,7 @@ import numpy as np
 from benchmarks.citing.cases import Case, own_cases, shared_cases
 from benchmarks.citing.scoring import Outcome, outcomes_of, print_summary
 from chat.citations.checker import support
-from chat.citations.checker.alignment import Alignment
+from chat.citations.checker.pairs import Alignment
 from chat.citations.findings import Verdict
 from chat.citations.verify import verify
 

@@ -1,141 +1,85 @@
-"""Which provision each clause of a claim restates, and which source word each of its words stands for."""
+"""Choosing the provision that each clause of a claim restates."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
 
-from chat.citations.checker.clauses import SAME, Clause, Vocabulary
+from chat.citations.checker.clauses import SAME, Clause, Link
 from chat.citations.checker.figures import Bound
+from chat.citations.checker.library import Candidates
+from chat.citations.checker.pairs import Alignment, Pair
 from chat.citations.checker.provisions import Provision
 from chat.citations.checker.statements import Statement
 from chat.citations.checker.terms import Term
 
 # What it costs, in term weight, to go on in another provision. It keeps a claim from being pieced together.
-_WITHIN_LIST, _WITHIN_PASSAGE, _ACROSS_PASSAGES = 0.6, 0.9, 1.3
+_WITHIN_LIST, _WITHIN_PASSAGE, _ACROSS_PASSAGES = 0.6, 0.8, 1.2
 _AFTER_CONDITION = 1.0
-_SHORTLIST = 12
+_SHORTLIST = 10
+# The part of a word's gain that it earns only in the source clause that holds most of its neighbours.
+_TOGETHER = 0.3
+_IN_ORDER = 0.25
+
+Gains = dict[Provision, float]
 
 
-@dataclass(frozen=True)
-class Link:
-    score: float
-    term: Term
-    clause: Clause
-
-
-@dataclass(eq=False)
-class Pair:
-    """A clause of the claim with the provision that it restates."""
-
-    clause: Clause
-    provision: Provision
-
-    @cached_property
-    def options(self) -> dict[Term, list[Link]]:
-        vocabulary = self.provision.vocabulary
-        return {term: [Link(*match) for match in vocabulary.matches(term)] for term in self.clause.words}
-
-    @cached_property
-    def affinity(self) -> Counter[Clause]:
-        """For each source clause, in hundredths, how much of the claim's clause it holds."""
-        totals: Counter[Clause] = Counter()
-        for term, links in self.options.items():
-            for clause, score in {link.clause: link.score for link in sorted(links, key=lambda x: x.score)}.items():
-                totals[clause] += round(100 * term.weight * score * score)
-        return totals
-
-    @cached_property
-    def links(self) -> dict[Term, Link]:
-        def fit(term: Term, link: Link) -> tuple[float, int, bool, float]:
-            agrees = bool(term.denied_by) == bool(link.term.denied_by)
-            return min(link.score, SAME), self.affinity[link.clause], agrees, link.score
-
-        return {term: max(links, key=lambda link: fit(term, link)) for term, links in self.options.items() if links}
-
-    @cached_property
-    def firm(self) -> dict[Term, Link]:
-        """The links between words of the same meaning."""
-        return {term: link for term, link in self.links.items() if link.score >= SAME}
-
-    @cached_property
-    def main(self) -> Clause | None:
-        """The source clause most like the claim's."""
-        stated = [*self.provision.stated, *self.provision.source.heading]
-        return max((clause for clause in stated if self.affinity[clause]), key=self.affinity.__getitem__, default=None)
-
-    @cached_property
-    def found(self) -> float:
-        return sum(term.weight * link.score for term, link in self.links.items())
-
-    @property
-    def share(self) -> float:
-        return self.found / (self.clause.weight or 1)
-
-
-@dataclass(frozen=True)
-class Alignment:
-    statement: Statement
-    pairs: list[Pair]
-    candidates: Sequence[Provision]
-
-    @cached_property
-    def provisions(self) -> list[Provision]:
-        return list(dict.fromkeys(pair.provision for pair in self.pairs))
-
-    @cached_property
-    def said(self) -> Vocabulary:
-        return Vocabulary([*self.statement.clauses, *self.statement.lead_in])
-
-    @cached_property
-    def share(self) -> float:
-        return sum(pair.found for pair in self.pairs) / (sum(pair.clause.weight for pair in self.pairs) or 1)
-
-    def neighbours(self, provision: Provision) -> list[Provision]:
-        return [other for other in self.candidates if other.source is provision.source and other is not provision]
-
-
-def align(statement: Statement, candidates: Sequence[Provision], hints: Sequence[int] = ()) -> Alignment:
+def align(statement: Statement, candidates: Candidates, hints: Sequence[int] = ()) -> Alignment:
     """The best path through the provisions, one step for each clause of the claim."""
-    gains = {p: [_gain(clause, p, statement) for clause in statement.clauses] for p in candidates}
-    shortlist = _shortlist(gains)
+    gains = [_gains(clause, statement, candidates) for clause in statement.clauses]
+    overall = sorted(candidates.provisions, key=lambda provision: -sum(step[provision] for step in gains))
+    shortlist = dict.fromkeys([*overall[:_SHORTLIST], *(max(overall, key=step.__getitem__) for step in gains)])
+    bonus = {provision: _preference(provision, statement, hints) / len(gains) for provision in shortlist}
     paths: dict[Provision, tuple[float, list[Provision]]] = {}
-    bonus = {provision: _preference(provision, statement, hints) for provision in shortlist}
-    for step in range(len(statement.clauses)):
-        before = statement.clauses[step - 1]
-        tied = _AFTER_CONDITION if before.is_condition or before.is_label else 0
+    tied = 0.0
+    for clause, step in zip(statement.clauses, gains, strict=True):
         extended = {}
         for provision in shortlist:
             ways = [(score - _cost(last, provision, tied), path) for last, (score, path) in paths.items()]
             score, path = max(ways, key=lambda way: way[0], default=(0.0, []))
-            extended[provision] = score + gains[provision][step] + bonus[provision], [*path, provision]
-        paths = extended
+            extended[provision] = score + step[provision] + bonus[provision], [*path, provision]
+        paths, tied = extended, _AFTER_CONDITION * (clause.is_condition or clause.is_label)
     _, best = max(paths.values(), key=lambda way: way[0])
     return Alignment(statement, [Pair(*step) for step in zip(statement.clauses, best, strict=True)], candidates)
 
 
-def _shortlist(gains: dict[Provision, list[float]]) -> list[Provision]:
-    overall = sorted(gains, key=lambda provision: -sum(gains[provision]))[:_SHORTLIST]
-    steps = range(len(gains[overall[0]]))
-    return list(dict.fromkeys([*overall, *(max(gains, key=lambda p: gains[p][step]) for step in steps)]))
-
-
-def _gain(clause: Clause, provision: Provision, statement: Statement) -> float:
-    gain = 0.0
+def _gains(clause: Clause, statement: Statement, candidates: Candidates) -> Gains:
+    gains: Gains = defaultdict(float)
+    together: dict[Clause, float] = defaultdict(float)
+    previous: dict[Provision, list[Link]] = {}
     for term in clause.words:
         if term in statement.circumstances:
-            gain += {True: 1.5, False: -0.5, None: 0}[falls_within(term, provision)]
+            for provision in candidates.provisions:
+                gains[provision] += {True: 1.5, False: -0.5, None: 0}[falls_within(term, provision)]
             continue
-        fits = (score * _agreement(term, other) for score, other, _ in provision.vocabulary.matches(term))
-        # A changed office must not pull the claim over to a sentence that merely names it.
-        gain += min(term.weight, 0.7 if term.is_actor else 1.5) * max(fits, default=0)
-    return gain
+        holders = candidates.links(term)
+        best_in: dict[Clause, float] = {}
+        for provision, links in holders.items():
+            values = [_value(term, link, clause) for link in links]
+            gains[provision] += (1 - _TOGETHER) * max(values)
+            gains[provision] += _IN_ORDER * _follows(links, previous.get(provision, ()))
+            for link, value in zip(links, values, strict=True):
+                best_in[link.clause] = max(value, best_in.get(link.clause, 0))
+        for source_clause, value in best_in.items():
+            together[source_clause] += value
+        previous = holders
+    for provision in gains:
+        gains[provision] += _TOGETHER * max(together[source_clause] for source_clause in provision.in_context)
+    return gains
 
 
-def _agreement(term: Term, other: Term) -> float:
-    if term.figure and other.figure and {term.figure.bound, other.figure.bound} == set(Bound):
-        return 0.6
-    return 1.0 if bool(term.denied_by) == bool(other.denied_by) else 0.93
+def _follows(links: Sequence[Link], previous: Sequence[Link]) -> bool:
+    ends = [link.term.end for link in previous if link.score >= SAME and not link.term.figure]
+    return any(link.score >= SAME and 0 <= link.term.start - end <= 1 for end in ends for link in links)
+
+
+def _value(term: Term, link: Link, clause: Clause) -> float:
+    """A changed figure or office must not pull the claim over to a sentence that merely has it, so they gain little."""
+    if term.figure and link.term.figure:
+        if link.score == 1 and {term.figure.bound, link.term.figure.bound} != set(Bound):
+            return term.weight
+        selects = clause.is_condition or clause.is_label
+        return term.weight * (0.4 if selects else 0.75)
+    agreement = 1.0 if bool(term.denied_by) == bool(link.term.denied_by) else 0.9
+    return (0.6 if term.is_actor else term.weight) * link.score**2 * agreement
 
 
 def falls_within(term: Term, provision: Provision) -> bool | None:
@@ -149,14 +93,13 @@ def falls_within(term: Term, provision: Provision) -> bool | None:
 
 
 def _preference(provision: Provision, statement: Statement, hints: Sequence[int]) -> float:
-    """What decides between provisions that hold the claim's words equally well."""
+    """What decides between provisions that hold the claim's words about equally well."""
     source = provision.source
     introduced = provision.vocabulary.share_of(term for clause in statement.lead_in for term in clause.words)
-    named = sum(reference.names(source) for reference in statement.references)
-    asked = statement.asked.share_of(term for clause in source.title for term in clause.words)
-    brevity = 1 / (20 + len(provision.text))
-    preference = introduced + 0.8 * min(named, 2) + 0.1 * asked + 0.05 * (source.number in hints) + brevity
-    return (preference - 0.001 * source.number) / len(statement.clauses)
+    named = min(2, sum(reference.names(source) for reference in statement.references))
+    brevity = 10 / (40 + len(provision.text) + (len(provision.lead.text) if provision.lead else 0))
+    tie_break = 0.05 * (source.number in hints) - 0.0001 * source.number
+    return 0.7 * introduced + 0.8 * named + 1.5 * source.relevance + brevity + tie_break
 
 
 def _cost(last: Provision, provision: Provision, tied: float) -> float:

@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from chat.citations.checker import support
-from chat.citations.checker.alignment import Alignment, Pair, align
+from chat.citations.checker.alignment import align
 from chat.citations.checker.clauses import Vocabulary, read_clauses
 from chat.citations.checker.conflicts import Objection, objections
 from chat.citations.checker.disagreement import disagreeing
 from chat.citations.checker.evidence import quotation, supporting_words, whole
-from chat.citations.checker.provisions import Library, Provision
+from chat.citations.checker.library import Candidates, Library
+from chat.citations.checker.pairs import Alignment, Pair
+from chat.citations.checker.provisions import Provision
 from chat.citations.checker.references import short_title
 from chat.citations.checker.spelling import fold
 from chat.citations.checker.statements import Statement, read_statement
@@ -28,15 +30,15 @@ class Checker:
 
     def __init__(self, passages: Sequence[Passage], question: str = "") -> None:
         self._passages = tuple(passages)
-        self._question = question
+        self._question = question[:_LONGEST_QUESTION]
 
     @cached_property
     def _library(self) -> Library:
-        return Library(self._passages)
+        return Library(self._passages, fold(self._question))
 
     @cached_property
     def _asked(self) -> Vocabulary:
-        return Vocabulary(read_clauses(fold(self._question[:_LONGEST_QUESTION])))
+        return Vocabulary(read_clauses(fold(self._question)))
 
     @cached_property
     def _titles(self) -> list[str]:
@@ -46,7 +48,7 @@ class Checker:
         """`lead_in` introduces a list item or heads a table row. `hints`, the passages cited, only break ties."""
         statement = read_statement(text[:LONGEST_CLAIM], lead_in[-LONGEST_CLAIM:], self._asked, self._titles)
         candidates = self._library.candidates(fold(f"{text[:LONGEST_CLAIM]} {lead_in[-40:]}"))
-        if not statement.clauses or not candidates:
+        if not statement.clauses or not candidates.provisions:
             return _without_basis(statement, candidates)
         alignment = align(statement, candidates, hints)
         finding = _judge(alignment)
@@ -98,13 +100,13 @@ def _wrong_references(alignment: Alignment) -> list[Objection]:
     ]
 
 
-def _without_basis(statement: Statement, candidates: Sequence[Provision]) -> Finding:
+def _without_basis(statement: Statement, candidates: Candidates) -> Finding:
     """A claim that restates nothing is the model's own, unless it holds a figure that people would act on."""
     borrowed: list[Provision] = []
     for term in statement.words:
         if not _is_acted_on(term, statement):
             continue
-        holder = next((provision for provision in candidates if provision.vocabulary.score(term) == 1), None)
+        holder = next((p for p, links in candidates.links(term).items() if any(x.score == 1 for x in links)), None)
         if holder is None:
             return Finding(Verdict.UNSUPPORTED, Reason.INVENTED_FIGURE, detail=f"资料里没有“{statement.quote(term)}”")
         borrowed.append(holder)

@@ -4,6 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
 
 from chat.citations.checker.lexicon import pattern
 from chat.citations.checker.terms import Term, read_terms
@@ -12,6 +14,9 @@ from chat.citations.checker.terms import Term, read_terms
 _CLAUSE = re.compile(r"(?:[^,;:。!?|\n]|(?<=\d),(?=\d{3})|(?<=\d):(?=\d\d)){1,200}")
 _CONDITION = pattern("clauses.condition")
 _LONGEST_LABEL = 10
+_Identity = tuple[str, str, frozenset[str]]
+# Words at least this alike mean the same.
+SAME = 0.8
 
 
 @dataclass(eq=False)
@@ -28,15 +33,15 @@ class Clause:
         self.words = [term for term in self.terms if term.weight]
         self.roles = {term.role for term in self.terms}
 
-    @property
+    @cached_property
     def weight(self) -> float:
         return sum(term.weight for term in self.words)
 
-    @property
+    @cached_property
     def is_condition(self) -> bool:
         return bool(_CONDITION.search(self.text))
 
-    @property
+    @cached_property
     def denies(self) -> bool:
         return "not" in self.roles or "not_after" in self.roles
 
@@ -52,22 +57,37 @@ def read_clauses(text: str, start: int = 0, end: int | None = None) -> list[Clau
     return clauses
 
 
+class Link(NamedTuple):
+    """A word that resembles the one asked about."""
+
+    score: float
+    term: Term
+    clause: Clause
+
+
 class Vocabulary:
     """The words of some clauses, ready to be asked which of them a term resembles."""
 
     def __init__(self, clauses: Iterable[Clause]) -> None:
-        self._by_key: dict[str, list[tuple[Term, Clause]]] = defaultdict(list)
+        self._uses: dict[_Identity, list[tuple[Term, Clause]]] = {}
+        self._by_key: dict[str, list[_Identity]] = defaultdict(list)
+        self._matches: dict[_Identity, list[Link]] = {}
         for clause in clauses:
             for term in clause.words:
-                for key in _keys(term):
-                    self._by_key[key].append((term, clause))
+                if (identity := _identity(term)) not in self._uses:
+                    for key in _keys(term):
+                        self._by_key[key].append(identity)
+                self._uses.setdefault(identity, []).append((term, clause))
 
-    def matches(self, term: Term) -> list[tuple[float, Term, Clause]]:
-        met = {other: clause for key in _keys(term) for other, clause in self._by_key.get(key, ())}
-        return [(score, other, clause) for other, clause in met.items() if (score := likeness(term, other))]
+    def matches(self, term: Term) -> list[Link]:
+        if (identity := _identity(term)) not in self._matches:
+            met = {other: self._uses[other] for key in _keys(term) for other in self._by_key.get(key, ())}
+            scored = ((likeness(term, uses[0][0]), uses) for uses in met.values())
+            self._matches[identity] = [Link(score, *use) for score, uses in scored if score for use in uses]
+        return self._matches[identity]
 
     def score(self, term: Term) -> float:
-        return max((score for score, _, _ in self.matches(term)), default=0.0)
+        return max((link.score for link in self.matches(term)), default=0.0)
 
     def share_of(self, terms: Iterable[Term]) -> float:
         """How much of the terms' weight is found here."""
@@ -75,21 +95,22 @@ class Vocabulary:
         return sum(weight * score for weight, score in scored) / (sum(weight for weight, _ in scored) or 1)
 
 
+def _identity(term: Term) -> _Identity:
+    return term.word, term.kind, term.senses
+
+
 def _keys(term: Term) -> list[str]:
     if term.figure:
-        return [term.figure.measure]
+        return [term.figure.measure, str(float(term.figure.value))]
     return [*sorted(term.senses), *([] if term.word.isascii() else term.word)]
-
-
-SAME = 0.8
 
 
 def likeness(term: Term, other: Term) -> float:
     """1 for the same word or figure, at least SAME for the same meaning, and less for a shared character."""
     if term.figure or other.figure:
-        if not (term.figure and other.figure and term.figure.measure == other.figure.measure):
+        if not (term.figure and other.figure):
             return 0.0
-        return 1.0 if term.figure.equals(other.figure) else 0.5
+        return 1.0 if term.figure.equals(other.figure) else 0.5 * (term.figure.measure == other.figure.measure)
     if term.word == other.word:
         return 1.0
     if term.senses & other.senses:

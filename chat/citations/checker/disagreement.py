@@ -1,10 +1,12 @@
 """Other documents that settle the point of a supported claim differently."""
 
-from chat.citations.checker.alignment import Alignment, align
+from chat.citations.checker.alignment import align
 from chat.citations.checker.clauses import SAME, Vocabulary
 from chat.citations.checker.conflicts import objections
 from chat.citations.checker.evidence import whole
 from chat.citations.checker.lexicon import pattern
+from chat.citations.checker.library import Candidates
+from chat.citations.checker.pairs import Alignment
 from chat.citations.checker.provisions import Provision
 from chat.citations.checker.terms import HEAVY, Term
 from chat.citations.findings import Evidence, Reason
@@ -19,14 +21,14 @@ def disagreeing(alignment: Alignment) -> tuple[Evidence, ...]:
         return ()
     cited = {provision.source.passage.document for provision in alignment.provisions}
     documents: dict[str, list[Provision]] = {}
-    for provision in alignment.candidates:
+    for provision in alignment.candidates.provisions:
         if provision.source.passage.document not in cited:
             documents.setdefault(provision.source.passage.document, []).append(provision)
     found = []
     for provisions in documents.values():
         if not any(_same_point(own, rival, alignment) for own in alignment.provisions for rival in provisions):
             continue
-        for objection in objections(align(alignment.statement, provisions)):
+        for objection in objections(align(alignment.statement, Candidates(provisions))):
             own = next(pair.provision for pair in alignment.pairs if pair.clause is objection.pair.clause)
             if objection.reason in _SETTLES and _same_point(own, objection.pair.provision, alignment):
                 found.append(objection.pair.provision)

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable
 
-from chat.citations.checker.alignment import Alignment
 from chat.citations.checker.clauses import SAME, Clause
 from chat.citations.checker.lexicon import pattern
+from chat.citations.checker.pairs import Alignment
 from chat.citations.checker.provisions import Provision, Source
 from chat.citations.checker.terms import HEAVY, LIGHT
 from chat.citations.findings import Evidence

@@ -27,7 +27,9 @@ class Figure:
     casual: bool = False
 
     def equals(self, other: "Figure") -> bool:
-        return self.unit == other.unit and self.value == other.value
+        """A bare number, as in a table whose header has the unit, equals that number of anything but time."""
+        units = {self.unit, other.unit}
+        return self.value == other.value and (len(units) == 1 or ("number" in units and "month" not in units))
 
     @property
     def is_free(self) -> bool:
@@ -54,11 +56,12 @@ _FIGURE = re.compile(
     r"|(?P<phone>(?:\(0\d{2,3}\) ?|0\d{2,3}[- ]?)\d{5,8}(?!\d)|[48]00-?\d{3}-?\d{4}|1\d\d[- ]\d{4}[- ]\d{4})"
     r"|(?P<clock>\d\d?(?::\d\d|[点时](?:半|\d\d分?)?))"
     rf"|(?P<below>{_NUMBER}|[百千万])分之(?P<above>{_NUMBER}|百)|(?P<over>\d\d?)/(?P<under>\d{{1,3}})(?!\d)"
+    r"|(?:周|星期|礼拜)(?P<weekday>[一二三四五六日天])(?![年次个岁])"
     r"|(?P<half>一半|过?半数|减半)"
     rf"|(?P<currency>[¥$]|rmb ?)(?P<price>{_NUMBER})元?"
     rf"|(?:(?P<low>{_NUMBER}) ?(?P<low_unit>{_UNIT})? ?(?:至|到|[-~—–]|to) ?)?"
-    rf"(?P<number>{_NUMBER}|半|每(?=[年月日天周季]))[多余]? ?(?P<and_half>个半(?=月|小时))?(?P<unit>{_UNIT})(?P<then_half>半)?"
-    rf"|(?P<bare>(?:{_DIGITS})[万亿]?)"
+    rf"(?P<number>{_NUMBER}|半|[每按](?=[年月日天周季](?![期度])|季度))[多余]? ?(?P<and_half>个半(?=月|小时))?(?P<unit>{_UNIT})(?P<then_half>半)?"
+    rf"|(?:(?P<bare_low>(?:{_DIGITS})万?)[至到])?(?P<bare>(?:{_DIGITS})[万亿]?)"
 )
 _BEFORE = re.compile(
     rf"(?:(?P<least>{pattern('figures.at_least').pattern})|(?P<most>{pattern('figures.at_most').pattern}))[了为是]? ?$"
@@ -72,7 +75,7 @@ _PHONE_CUE = pattern("figures.phone_cue")
 _PHONE = re.compile(r"1\d{10}|12\d{3}|9[56]\d{3}|[2-9]\d{6,7}")
 # Ordinals, weekdays and words such as 一次性, 统一 and 十分 hold numerals that count nothing.
 _NO_COUNT = re.compile(
-    r"(?<=[第周期统唯同任逐单专万])[一二三四五六七八九十]|(?<=第)\d+[次个]|一次性|十分(?!钟)|(?<=[上下前后])[一半][年级个]"
+    r"(?<=第)(?:[一二三四五六七八九十]|\d+[次个])|(?<=[统唯同任逐])一|一次性|十分(?!钟)|(?<=[上下])(?:一[年级个]|半年)"
 )
 
 
@@ -125,16 +128,19 @@ def _interpret(match: re.Match[str]) -> Iterator[Figure]:
     elif match["below"] or match["over"]:
         share = number(match["above"] or match["over"]) / number(match["below"] or match["under"])
         yield figure("ratio", "percent", 100 * share)
+    elif match["weekday"]:
+        yield figure("weekday", "weekday", min(6, "一二三四五六日天".index(match["weekday"])))
     elif match["half"]:
         yield figure("ratio", "percent", 50)
     elif match["currency"]:
         yield figure("money", "dollar" if match["currency"] == "$" else "yuan", number(match["price"]))
+    elif match["bare_low"]:
+        for name, bound in (("bare_low", Bound.AT_LEAST), ("bare", Bound.AT_MOST)):
+            yield Figure(*match.span(name), "number", "number", number(match[name]), bound)
     elif match["bare"]:
         cued = _PHONE_CUE.search(match.string[max(0, match.start() - 10) : match.start()])
         if cued or _PHONE.fullmatch(match[0]):
             yield figure("phone", "phone", number(match[0]))
-        elif match[0][-1] in "万亿":
-            yield figure("money", "yuan", number(match[0]))
         else:
             yield figure("number", "number", number(match[0]))
     else:
@@ -143,7 +149,7 @@ def _interpret(match: re.Match[str]) -> Iterator[Figure]:
 
 def _quantities(match: re.Match[str]) -> Iterator[Figure]:
     written = match["number"]
-    amount = 0.5 if written == "半" else 1 if written == "每" else number(written)
+    amount = 0.5 if written == "半" else 1 if written in "每按" else number(written)
     amount += 0.5 if match["and_half"] or match["then_half"] else 0
     high = _quantity(match.start("number"), match.end(), amount, match["unit"])
     if match["low"]:
@@ -154,7 +160,9 @@ def _quantities(match: re.Match[str]) -> Iterator[Figure]:
         yield from (replace(first, bound=Bound.AT_LEAST), replace(high, bound=Bound.AT_MOST))
     elif high.measure != "count" or written not in ("一", "one", "半"):
         small_talk = high.measure in ("count", "times", "copies", "points") and not written[0].isdigit()
-        yield replace(high, casual=written == "每" or (small_talk and amount <= (9 if high.measure == "count" else 1)))
+        yield replace(
+            high, casual=written in "每按" or (small_talk and amount <= (9 if high.measure == "count" else 1))
+        )
 
 
 def _quantity(start: int, end: int, amount: float, written_unit: str) -> Figure:

@@ -56,6 +56,7 @@ def pattern(name: str) -> re.Pattern[str]:
 
 ROLES = {word: role for role, words in table("roles").items() for word in _words(words)}
 EMPTY, LIGHT, NOT_NEGATIVE = (frozenset(_words(table("weights")[key])) for key in ("empty", "light", "not_negative"))
+FORBIDDING = frozenset(_words(table("weights")["forbidding"]))
 REWRITES = {word: _words(line.split("=")[1]) for line in _lines("rewrites") for word in _words(line.split("=")[0])}
 SYNONYMS = _groups(_lines("synonyms"))
 OFFICES = _groups(_lines("offices"))

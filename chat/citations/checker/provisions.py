@@ -1,8 +1,7 @@
 """Passages cut into provisions: the sentences, list items and table rows that each state one rule."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -18,8 +17,6 @@ _ARTICLE = pattern("claims.article")
 _LONGEST = 500
 _SENTENCE = re.compile(rf"(?:(?!\. )[^。!?]){{1,{_LONGEST}}}")
 _ROW = re.compile(r"(?:[^:;。]{1,30};)?[^:;。]{1,20}:[^;。]+;[^:;。]{1,20}:.*")
-_CANDIDATES = 60
-_POSTINGS_READ = 8_000
 
 
 class Source:
@@ -30,6 +27,7 @@ class Source:
         self.passage = passage
         self.text = fold(passage.text)
         self.provisions = list(_cut(self))
+        self.relevance = 0.0  # the share of the question that it holds
 
     @cached_property
     def title(self) -> list[Clause]:
@@ -52,6 +50,7 @@ class Provision:
     end: int
     sentence: int  # where its sentence starts: provisions parted by semicolons share it
     lead: "Provision | None" = None  # what introduces the list or heads the table
+    is_row: bool = False
 
     @property
     def text(self) -> str:
@@ -71,12 +70,22 @@ class Provision:
         return [*(self.lead.clauses if self.lead else ()), *self.clauses]
 
     @cached_property
-    def vocabulary(self) -> Vocabulary:
-        return Vocabulary([*self.stated, *self.source.heading, *self.source.title])
+    def in_context(self) -> list[Clause]:
+        return [*self.stated, *self.source.heading, *self.source.title]
 
     @cached_property
-    def figures(self) -> list[Term]:
-        return [term for clause in self.stated for term in clause.words if term.figure]
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary(self.in_context)
+
+    def leading_to(self, clause: Clause) -> list[Clause]:
+        """The clauses before one, back to the last semicolon, nearest first."""
+        earlier: list[Clause] = []
+        if clause in self.clauses:
+            for other in reversed(self.clauses[: self.clauses.index(clause)]):
+                if self.source.text.startswith(";", other.end):
+                    break
+                earlier.append(other)
+        return earlier
 
     def is_listed_with(self, other: "Provision") -> bool:
         return (self.lead or self) is (other.lead or other)
@@ -87,7 +96,7 @@ def _cut(source: Source) -> Iterator[Provision]:
     numbered = False
     for line in re.finditer(r"[^\n]+", source.text):
         if _is_row(line[0]):
-            row = Provision(source, *line.span(), line.start())
+            row = Provision(source, *line.span(), line.start(), is_row=True)
             if "|" in line[0] and lead and "|" in lead.text:
                 row.lead = lead
             else:
@@ -113,41 +122,10 @@ def _is_row(line: str) -> bool:
 def _cut_line(source: Source, start: int, end: int) -> Iterator[Provision]:
     label = _ITEM.match(source.text, start, end)
     for sentence in _SENTENCE.finditer(source.text, label.end() if label else start, end):
-        for part in re.finditer(r"[^;\s](?:[^;]*[^;\s])?", sentence[0]):
+        # All of a sentence that introduces a list applies to each item.
+        introduces = sentence[0].rstrip().endswith(":")
+        for part in re.finditer(r"\S(?:.*\S)?" if introduces else r"[^;\s](?:[^;]*[^;\s])?", sentence[0]):
             first, last = sentence.start() + part.start(), sentence.start() + part.end()
             label = _ITEM.match(source.text, first, last)
             if re.search(r"\w", part[0]):
                 yield Provision(source, label.end() if label else first, last, sentence.start())
-
-
-class Library:
-    """All passages. Only provisions that may bear on a claim are ever parsed."""
-
-    def __init__(self, passages: Sequence[Passage]) -> None:
-        self.sources = [Source(number, passage) for number, passage in enumerate(passages, 1)]
-        self._provisions = [provision for source in self.sources for provision in source.provisions]
-
-    def candidates(self, text: str) -> list[Provision]:
-        if len(self._provisions) <= _CANDIDATES:
-            return self._provisions
-        votes: Counter[int] = Counter()
-        budget = _POSTINGS_READ
-        for posting in sorted(filter(None, map(self._postings.get, _pairs(text))), key=len):
-            vote = len(self._provisions).bit_length() + 1 - len(posting).bit_length()
-            for index in posting[:budget]:
-                votes[index] += vote
-            budget = max(0, budget - len(posting))
-        return [self._provisions[index] for index in sorted(index for index, _ in votes.most_common(_CANDIDATES))]
-
-    @cached_property
-    def _postings(self) -> dict[str, list[int]]:
-        postings = defaultdict(list)
-        for index, provision in enumerate(self._provisions):
-            for pair in _pairs(provision.text + fold(provision.source.passage.clause[:40])):
-                postings[pair].append(index)
-        return postings
-
-
-def _pairs(text: str) -> dict[str, None]:
-    """Pairs of Chinese characters, and whole numbers and English words, each once and in order."""
-    return dict.fromkeys(re.findall(r"(?=([一-鿿]{2}))", text) + re.findall(r"[a-z]+|\d+", text))

@@ -34,6 +34,10 @@ class Statement:
     def is_advice(self) -> bool:
         return bool(_ADVICE.search(self.text))
 
+    def echoes(self, term: Term, clause: Clause) -> bool:
+        """Whether a word is the asker's own. The asker's guess is no source for an office or a demand."""
+        return term.kind != "office" and not demands(clause) and self.asked.score(term) >= 0.65
+
     def quote(self, part: Term | Clause) -> str:
         return self.original[part.start : part.end]
 

@@ -2,71 +2,96 @@
 
 import json
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from itertools import pairwise
 
-from chat.citations.checker.alignment import Alignment, Pair
 from chat.citations.checker.clauses import SAME
+from chat.citations.checker.conflicts.conditions import unsaid_conditions
+from chat.citations.checker.conflicts.polarity import unmatched_denials
 from chat.citations.checker.lexicon import WORDS
+from chat.citations.checker.pairs import Alignment, Pair
 from chat.citations.checker.statements import demands
 from chat.citations.checker.terms import HEAVY, Term
 
 WEIGHTS_FILE = WORDS.parent / "support.json"
 WEIGHTS: dict[str, float] = json.loads(WEIGHTS_FILE.read_text(encoding="utf-8"))
 # Every other measure counts against a claim.
-IN_FAVOUR = ("aligned share", "known share", "aligned weight", "source share", "length")
+IN_FAVOUR = (
+    "aligned share",
+    "known share",
+    "aligned weight",
+    "source share",
+    "length",
+    "unasked share",
+    "unasked weight",
+    "provision share",
+)
 
 
 def likelihood(measures: Mapping[str, float]) -> float:
-    return 1 / (1 + math.exp(-WEIGHTS["bias"] - sum(WEIGHTS[name] * value for name, value in measures.items())))
+    return 1 / (1 + math.exp(-WEIGHTS["bias"] - sum(WEIGHTS.get(name, 0) * value for name, value in measures.items())))
 
 
 def measure(alignment: Alignment) -> dict[str, float]:
-    statement, pairs = alignment.statement, alignment.pairs
-    known = {term: _known(term, pair, alignment) for pair in pairs for term in pair.clause.words}
-    total = sum(term.weight for term in known) or 1
-    missing = {term: term.weight * (1 - score) for term, score in known.items()}
-    gaps = [sum(missing[term] for term in pair.clause.words) for pair in pairs]
-    strange = [term for term, score in known.items() if score < 0.5 and term.weight >= HEAVY]
-    stated = [pair for pair in pairs if not pair.clause.is_label] or pairs
+    statement, pairs, known = alignment.statement, alignment.pairs, alignment.known
+    firm = {term: link for pair in pairs for term, link in pair.firm.items()}
+    aligned = {term: float(term in firm or term in statement.circumstances) for term in known}
+    strange = [term for term, score in known.items() if score < 0.6 and term.weight >= HEAVY]
+    stated = [pair.clause for pair in pairs if not pair.clause.is_label] or statement.clauses
+    unasked = [term for term in known if statement.asked.score(term) < SAME]
     return {
         "aligned share": alignment.share,
-        "known share": 1 - sum(missing.values()) / total,
-        "aligned weight": math.log1p(sum(term.weight for pair in pairs for term in pair.firm)),
+        "known share": 1 - _gap(known, known),
+        "unasked share": 1 - _gap(unasked, aligned),
+        "aligned weight": math.log1p(sum(term.weight for term in firm)),
+        "unasked weight": math.log1p(sum(term.weight for term in unasked if term in firm)),
         "source share": max(alignment.said.share_of(pair.main.words) if pair.main else 0 for pair in pairs),
-        "worst clause": max(_unknown_share(pair, missing) for pair in stated),
-        "last clause": _unknown_share(pairs[-1], missing),
-        "widest gap": math.log1p(max(gaps)),
+        "provision share": max(
+            alignment.said.share_of(t for c in p.clauses for t in c.words) for p in alignment.provisions
+        ),
+        "worst clause": max(_gap(clause.words, known) for clause in stated),
+        "worst aligned clause": max(_gap(clause.words, aligned) for clause in stated),
+        "last clause": _gap(stated[-1].words, known),
+        "last aligned clause": _gap(stated[-1].words, aligned),
         "strange nouns": math.log1p(sum(term.kind != "verb" for term in strange)),
         "strange verbs": math.log1p(sum(term.kind == "verb" for term in strange)),
-        "strange demand": max(_unknown_share(pair, missing) * demands(pair.clause) for pair in pairs),
-        "strange denial": min(1, sum(_is_strange_denial(pair) for pair in pairs)),
-        "length": math.log1p(total),
+        "strange demand": max(_gap(clause.words, known) * demands(clause) for clause in stated),
+        "strange denial": any(unmatched_denials(pair) for pair in pairs),
+        "unsaid denial": any(p.main and p.main.denies for p in pairs)
+        and not any(c.denies for c in [*statement.clauses, *statement.lead_in]),
+        "unsaid condition": any(any(unsaid_conditions(pair, alignment)) for pair in pairs),
+        "substitution": math.log1p(max(_substituted(pair, alignment) for pair in pairs)),
+        "scatter": sum(t.weight for p in pairs for t, link in p.firm.items() if link.clause is not p.main)
+        / (sum(t.weight for t in known) + 0.5),
+        "length": math.log1p(sum(term.weight for term in known)),
         "provisions": math.log(len(alignment.provisions)),
         "advice": statement.is_advice,
     }
 
 
-def _known(term: Term, pair: Pair, alignment: Alignment) -> float:
-    """How well a word is accounted for: by its provision, or less well by the passages or the question."""
-    statement = alignment.statement
-    score = pair.links[term].score if term in pair.links else 0.0
-    if score >= SAME or term in statement.circumstances:
-        return 1.0
-    if term.figure:
-        return float(term.figure.casual)
-    for provision in alignment.candidates:
-        nearness = 0.85 if provision.source is pair.provision.source or provision in alignment.provisions else 0.5
-        if nearness > score and provision.vocabulary.score(term) >= SAME:
-            score = nearness
-    if not demands(pair.clause) and not term.kind == "office" and statement.asked.score(term) >= 0.65:
-        score = max(score, 0.85)
-    return max(score, 0.6) if pair.clause.is_label else score
-
-
-def _unknown_share(pair: Pair, missing: Mapping[Term, float]) -> float:
+def _gap(terms: Iterable[Term], scores: Mapping[Term, float]) -> float:
+    weighed = [(term.weight, scores[term]) for term in terms]
     # The added half keeps a clause of one small word from counting as wholly unknown.
-    return sum(missing[term] for term in pair.clause.words) / (pair.clause.weight + 0.5)
+    return sum(weight * (1 - score) for weight, score in weighed) / (sum(weight for weight, _ in weighed) + 0.5)
 
 
-def _is_strange_denial(pair: Pair) -> bool:
-    return pair.clause.denies and not any(clause.denies for clause in pair.provision.stated)
+def _substituted(pair: Pair, alignment: Alignment) -> float:
+    """The weight of words that stand, between the same two neighbours, where the source has others."""
+    if not pair.main:
+        return 0.0
+    source = pair.main.words
+    anchors = [
+        (i, source.index(x.term))
+        for i, t in enumerate(pair.clause.words)
+        if (x := pair.firm.get(t)) and x.term in source
+    ]
+    most = 0.0
+    for (mine, theirs), (my_next, their_next) in pairwise([(-1, -1), *anchors, (len(pair.clause.words), len(source))]):
+        put = [
+            t
+            for t in pair.clause.words[mine + 1 : my_next]
+            if t not in pair.firm and not alignment.statement.echoes(t, pair.clause)
+        ]
+        taken = [t for t in source[theirs + 1 : their_next] if alignment.said.score(t) < 0.5]
+        most = max(most, min(sum(t.weight for t in words if t.weight >= HEAVY) for words in (put, taken)))
+    return most

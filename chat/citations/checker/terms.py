@@ -14,6 +14,7 @@ LIGHT = 0.2
 HEAVY = 0.7
 _LONGEST_PHRASE = 6
 _OFFICE_ENDING = lexicon.pattern("clauses.office_ending")
+_PARTY_ENDING = lexicon.pattern("clauses.party_ending")
 _NEGATIVE_PREFIXES = "不未无非没"
 
 
@@ -28,7 +29,11 @@ class Term:
     kind: str = ""  # office, party, noun or verb
     figure: Figure | None = None
     denied_by: "Term | None" = None
-    force: str = ""  # the may, must or optional that governs it
+    governed_by: "Term | None" = None  # a word whose role is may, must or optional
+
+    @property
+    def force(self) -> str:
+        return self.governed_by.role if self.governed_by else ""
 
     @property
     def is_actor(self) -> bool:
@@ -44,7 +49,7 @@ def read_terms(text: str, offset: int = 0) -> list[Term]:
         terms.append(_figure_term(figure, text, offset, LIGHT if figure.casual else 1.5))
         position = figure.end
     terms += _words(text[position:], offset + position)
-    _mark_offices(terms)
+    _mark_actors(terms)
     _mark_denials(terms)
     _mark_force(terms)
     return terms + [_figure_term(waiver, text, offset, 1.0) for waiver in read_waivers(text)]
@@ -98,7 +103,8 @@ def _parts(word: str) -> list[str]:
         return [word[0], *_parts(word[1:])]
     if len(word) == 2:
         steering = lexicon.ROLES.get(word[0]) in ("must", "may", "only") and word[1] in lexicon.KNOWN
-        return list(word) if steering and word[0] in "应须需可仅只" else [word]
+        timing = word[1] in "前后" and word[0] in lexicon.SYNONYMS
+        return list(word) if timing or (steering and word[0] in "应须需可仅只") else [word]
     for cut in sorted(range(1, len(word)), key=lambda cut: abs(cut - len(word) / 2)):
         halves = word[:cut], word[cut:]
         if all(half in lexicon.KNOWN or (len(half) > 1 and rjieba.has_word(half)) for half in halves):
@@ -124,44 +130,48 @@ def _describe(word: str, tag: str) -> tuple[str, float, frozenset[str], str, str
     return word, weight * (0.5 if len(word) == 1 else 1), senses, "", kind
 
 
-def _mark_offices(terms: list[Term]) -> None:
-    """An office that no list has is known by its ending: the 林业 of 林业主管部门."""
+def _mark_actors(terms: list[Term]) -> None:
+    """An office or party that no list has is known by its ending: 出让人, or the 林业 of 林业主管部门."""
     for index, term in enumerate(terms):
-        if term.kind == "office" or not _OFFICE_ENDING.search(term.word):
-            continue
-        if len(term.word) > 2:
+        if term.kind != "office" and len(term.word) > 2 and _OFFICE_ENDING.search(term.word):
             term.kind = "office"
-            continue
-        for earlier in reversed(terms[max(0, index - 3) : index]):
-            if not earlier.weight or earlier.figure or earlier.is_actor:
-                break
-            if earlier.weight >= HEAVY:
-                earlier.kind = "office"
-                break
+        elif term.kind == "noun" and len(term.word) > 2 and _PARTY_ENDING.search(term.word):
+            term.kind = "party"
+        elif term.kind != "office" and _OFFICE_ENDING.fullmatch(term.word):
+            for earlier in reversed(terms[max(0, index - 3) : index]):
+                if not earlier.weight or earlier.figure or earlier.is_actor:
+                    break
+                if earlier.weight >= HEAVY:
+                    earlier.kind = "office"
+                    break
 
 
 def _mark_denials(terms: list[Term]) -> None:
-    denial: Term | None = None
-    reached = False
+    """A denial reaches to the end of its clause, or of the modifier that it is in: 未登记的车辆."""
+    denials: list[Term] = []
     for index, term in enumerate(terms):
         if term.role == "not":
-            # 不得拒绝 affirms.
-            cancels = denial is not None and not reached
-            denial, reached = None if cancels else term, False
+            if denials and terms[index - 1] is denials[-1]:
+                denials.pop()  # 不得拒绝 affirms
+            else:
+                denials.append(term)
         elif term.role == "not_after":
             for earlier in terms[:index]:
                 earlier.denied_by = earlier.denied_by or term
-        elif term.role in ("turn", "may", "must", "provided") and reached:
-            denial = None
-        elif term.weight:
-            term.denied_by, reached = denial, True
+        elif term.word == "的":
+            if denials and denials[-1].word not in lexicon.FORBIDDING:
+                denials.pop()
+        elif term.role in ("turn", "must", "provided") and denials and terms[index - 1] is not denials[-1]:
+            denials.clear()
+        elif term.weight and denials:
+            term.denied_by = denials[-1]
 
 
 def _mark_force(terms: list[Term]) -> None:
-    force = ""
+    force: Term | None = None
     for term in terms:
-        if term.role in ("may", "must", "optional"):
-            force = force if force == "optional" else term.role
-        elif term.role == "not":
-            force = ""
-        term.force = force
+        if term.role in ("may", "must", "optional") and not (force and force.role == "optional"):
+            force = term
+        elif term.word in lexicon.FORBIDDING:
+            force = None
+        term.governed_by = force

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from chat.citations.checker.alignment import Alignment
-from chat.citations.checker.conflicts import actors, conditions, numbers, polarity
+from chat.citations.checker.conflicts import actors, additions, conditions, modality, numbers, polarity
 from chat.citations.checker.conflicts.objection import Objection
+from chat.citations.checker.pairs import Alignment
 
 __all__ = ["Objection", "objections"]
 
@@ -14,13 +14,19 @@ _COMPARISONS = (
     polarity.added_denial,
     polarity.dropped_denial,
     polarity.opposite_list,
-    polarity.changed_force,
+    polarity.ignored_exception,
+    modality.made_optional,
+    modality.changed_force,
     actors.changed_actor,
     actors.changed_role,
     conditions.opposite_word,
     conditions.changed_joiner,
     conditions.changed_reach,
+    conditions.changed_start,
     conditions.dropped_condition,
+    conditions.other_row,
+    additions.added_item,
+    additions.added_clause,
 )
 
 

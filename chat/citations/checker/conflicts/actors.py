@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from chat.citations.checker.alignment import Alignment, Pair
 from chat.citations.checker.clauses import SAME, Clause, Vocabulary, likeness
 from chat.citations.checker.conflicts.objection import Objection, differs, unfounded
+from chat.citations.checker.lexicon import PARTIES
+from chat.citations.checker.pairs import Alignment, Pair
 from chat.citations.checker.terms import Term
 from chat.citations.findings import Reason
 
@@ -14,41 +15,46 @@ def changed_actor(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
     for term in pair.clause.words:
         if not term.is_actor or term in pair.firm:
             continue
-        omitted = [
-            (other, clause)
-            for clause in pair.provision.stated
-            for other in clause.words
-            if other.is_actor and alignment.said.score(other) < SAME
-        ]
-        nearby = any(
-            p.vocabulary.score(term) >= SAME for p in [*alignment.neighbours(pair.provision), *alignment.provisions]
-        )
-        for other, clause in omitted:
-            both_offices = term.kind == other.kind == "office" and not nearby
-            if both_offices or _same_place(term, pair.clause, other, clause) >= (1 if term.kind == "office" else 2):
-                yield differs(Reason.ACTOR, pair, alignment, term, other)
-                return
-        if term.kind == "office" and not nearby and not _is_named_anywhere(term, alignment):
+        is_office, nearby = term.kind == "office", alignment.stands_near(term, pair)
+        if not is_office and (term in pair.links or not (nearby or term.word in PARTIES)):
+            continue  # perhaps an everyday word for the same person
+        for clause in pair.provision.stated:
+            for other in clause.words:
+                if not other.is_actor or Vocabulary([pair.clause]).score(other) >= SAME:
+                    continue
+                signs = _same_place(term, pair.clause, other, clause)
+                replaced = is_office and other.kind == "office" and alignment.said.score(other) < SAME
+                if signs + replaced + (is_office and not nearby) >= 2:
+                    yield differs(Reason.ACTOR, pair, alignment, term, other)
+                    return
+        if is_office and not alignment.holders(term):
             yield unfounded(pair, alignment, term)
-
-
-def _is_named_anywhere(term: Term, alignment: Alignment) -> bool:
-    return any(provision.vocabulary.score(term) >= SAME for provision in alignment.candidates)
 
 
 def changed_role(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
     """The provision names the claim's actor, but another one stands where the claim puts it."""
-    for term in pair.firm:
+    for term, link in pair.firm.items():
         if not term.is_actor or not pair.main:
             continue
         own = max(_same_place(term, pair.clause, x.term, x.clause) for x in pair.options[term] if x.score >= SAME)
         for other in pair.main.words:
-            if not other.is_actor or likeness(term, other) >= SAME or _are_listed_together(pair.firm[term].term, other):
+            if not other.is_actor or likeness(term, other) >= SAME or _are_listed_together(link.term, other):
                 continue
             unsaid = Vocabulary([pair.clause]).score(other) < SAME
-            if _same_place(term, pair.clause, other, pair.main) >= own + (2 if unsaid else 3):
+            displaced = _same_place(term, pair.clause, other, pair.main) >= own + (2 if unsaid else 3)
+            if displaced or _are_swapped(term, other, pair):
                 yield differs(Reason.ACTOR, pair, alignment, term, other)
                 return
+
+
+def _are_swapped(term: Term, other: Term, pair: Pair) -> bool:
+    """甲向乙 for 乙向甲."""
+    link = pair.firm[term]
+    partner = next((mine for mine, theirs in pair.firm.items() if theirs.term is other), None)
+    if partner is None or link.clause is not pair.main:
+        return False
+    mine = _preposition(term, pair.clause), _preposition(partner, pair.clause)
+    return mine[0] != mine[1] and mine == (_preposition(other, link.clause), _preposition(link.term, link.clause))
 
 
 def _are_listed_together(one: Term, other: Term) -> bool:
@@ -68,7 +74,7 @@ def _same_place(term: Term, clause: Clause, other: Term, source: Clause) -> int:
 
 
 def _preposition(term: Term, clause: Clause) -> str:
-    for earlier in reversed(clause.terms[: clause.terms.index(term)][-5:]):
+    for earlier in reversed(clause.terms[: clause.terms.index(term)][-9:]):
         if earlier.word in ("由", "向", "到", "去", "经", "对", "与"):
             return "向" if earlier.word in "到去" else earlier.word
         if earlier.is_actor:

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator
 
-from chat.citations.checker.alignment import Alignment, Pair
-from chat.citations.checker.clauses import SAME, Clause, Vocabulary
-from chat.citations.checker.conflicts.objection import Objection, differs, quote, unfounded
+from chat.citations.checker.clauses import SAME, Clause, Vocabulary, likeness
+from chat.citations.checker.conflicts.objection import Objection, differs, quote
 from chat.citations.checker.lexicon import OPPOSITES, pattern
+from chat.citations.checker.pairs import Alignment, Pair
 from chat.citations.checker.terms import HEAVY, Term
 from chat.citations.findings import Reason
 
 _APPROVAL = pattern("clauses.approval")
+_SPECIAL = pattern("clauses.special")
+_STARTING_POINT = pattern("clauses.starting_point")
 _ROUTINE = pattern("clauses.routine")
 _REFERS_BACK = pattern("claims.refers_back")
 
@@ -17,9 +19,7 @@ _REFERS_BACK = pattern("claims.refers_back")
 def opposite_word(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
     """之前 for 之后, 省 for 县, 复印件 for 原件."""
     said = Vocabulary([pair.clause])
-    touched = [
-        clause for clause in pair.provision.stated if clause is pair.main or pair.affinity[clause] >= HEAVY * 100
-    ]
+    touched = [clause for clause in pair.provision.stated if clause is pair.main or pair.affinity[clause] >= HEAVY]
     for term in pair.clause.words:
         if term.word not in OPPOSITES or (term in pair.firm and pair.firm[term].clause in touched):
             continue
@@ -46,9 +46,9 @@ def changed_joiner(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
     said = pair.clause.roles
     whole = pair.main or pair.provision.stated[-1]
     lists = pair.provision.lead or pair.provision.text.endswith(":")
-    if "any" in said and not stated & {"any", "or"} and (stated & {"all", "and"} or lists):
-        yield differs(Reason.CONDITION, pair, alignment, pair.clause, whole)
-    elif "all" in said and stated & {"any", "or"} and not stated & {"all", "and"}:
+    if ("any" in said and "any" not in stated and (stated & {"all", "and"} or (lists and "or" not in stated))) or (
+        "all" in said and "all" not in stated and ("any" in stated or ("or" in stated and "and" not in stated))
+    ):
         yield differs(Reason.CONDITION, pair, alignment, pair.clause, whole)
     for index, term in enumerate(pair.clause.terms):
         if term.role in ("or", "and") and not term.denied_by:
@@ -69,34 +69,71 @@ def _joiners_between(before: list[Term], after: list[Term], pair: Pair) -> set[s
 
 def changed_reach(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
     """只有 narrows a rule and 无论 widens it."""
-    stated = {role for clause in pair.provision.stated for role in clause.roles}
-    clause = pair.clause
-    if "only" in clause.roles and not stated & {"only", "provided", "not"}:
-        first = next(term for term in clause.terms if term.role == "only")
-        limited = [term for term in clause.words if term.start > first.start]
-        if limited and not any(term in alignment.statement.circumstances for term in limited):
-            yield (
-                differs(Reason.CONDITION, pair, alignment, clause, pair.main)
-                if pair.main
-                else unfounded(pair, alignment, clause)
-            )
-    if "regardless" in clause.roles and "regardless" not in stated and pair.share < 0.5:
-        yield unfounded(pair, alignment, clause)
-
-
-def dropped_condition(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
-    """The claim states as the rule what the provision says of one case only."""
-    statement, clauses = alignment.statement, pair.provision.clauses
-    if pair.main not in clauses or pair.clause.is_condition or _REFERS_BACK.search(statement.text):
+    clause, stated = pair.clause, pair.provision.stated
+    roles = {role for other in stated for role in other.roles}
+    if not pair.main:
         return
-    for clause in clauses[: clauses.index(pair.main)]:
+    if "only" in clause.roles and not roles & {"only", "provided"} and sum(other.denies for other in stated) < 2:
+        limited = [
+            term for term in clause.words if term.start > next(t for t in clause.terms if t.role == "only").start
+        ]
+        if limited and not pair.main.denies and not any(term in alignment.statement.circumstances for term in limited):
+            yield differs(Reason.CONDITION, pair, alignment, clause, pair.main)
+    if "regardless" in clause.roles and "regardless" not in roles:
+        waived = pair.main.is_condition or _APPROVAL.search(pair.main.text)
+        if waived and not clause.denies and len(alignment.provisions) == 1 and not pair.provision.lead:
+            yield differs(Reason.CONDITION, pair, alignment, clause, pair.main)
+
+
+def changed_start(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
+    """A period counted from another event."""
+    mine = _start(pair.clause)
+    theirs = [(words, clause) for clause in pair.provision.stated if (words := _start(clause))]
+    if mine and theirs and not any(likeness(a, b) >= 0.4 for a in mine for words, _ in theirs for b in words):
+        yield differs(Reason.CONDITION, pair, alignment, pair.clause, theirs[0][1])
+
+
+def _start(clause: Clause) -> list[Term]:
+    event = _STARTING_POINT.search(clause.text)
+    return [t for t in clause.words if event and event.start(1) <= t.start - clause.start < event.end(1)]
+
+
+def unsaid_conditions(pair: Pair, alignment: Alignment) -> Iterator[Clause]:
+    """The conditions of the restated rule that neither the claim nor the question touches."""
+    statement = alignment.statement
+    if not pair.main or pair.clause.is_condition or _REFERS_BACK.search(statement.text) or statement.circumstances:
+        return
+    for clause in pair.provision.leading_to(pair.main):
         if not (clause.is_condition or _APPROVAL.search(clause.text)) or _ROUTINE.search(clause.text):
             continue
         # Words that the rule itself repeats say nothing of its condition.
         rule = Vocabulary([pair.main, *pair.provision.source.title])
-        own = [term for term in clause.words if rule.score(term) < 1]
-        if not own or any(term in statement.circumstances for term in statement.words):
-            continue
-        if max(alignment.said.share_of(own), statement.asked.share_of(own)) < 0.2:
+        own = [term for term in clause.words if rule.score(term) < 1 and not term.is_actor]
+        if own and max(alignment.said.share_of(own), statement.asked.share_of(own)) < 0.2:
+            yield clause
+
+
+def dropped_condition(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
+    """The claim states as the rule what the provision says of one case only."""
+    statement = alignment.statement
+    has_own = any(clause.is_condition or clause.is_label for clause in statement.clauses)
+    is_general = not has_own and not statement.lead_in and "您" not in statement.text and alignment.share >= 0.85
+    has_figure = any(term.figure and not term.figure.casual for term in pair.firm)
+    for clause in unsaid_conditions(pair, alignment):
+        if is_general or has_figure or _SPECIAL.search(clause.text):
             yield Objection(Reason.UNCONFIRMED, pair, f"回答没有提到原文的条件“{quote(pair.provision, clause)}”")
-            return
+
+
+def other_row(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
+    """A table's figure holds only for what its row is about."""
+    row = pair.provision
+    others = [other for other in alignment.neighbours(row) if other.is_row and other is not row.lead]
+    if not row.is_row or not others or not any(term.figure for term in pair.firm):
+        return
+    words = [term for clause in row.clauses if not clause.is_label for term in clause.words if not term.figure]
+    own = [term for term in words if not all(other.vocabulary.score(term) == 1 for other in others)]
+    statement = alignment.statement
+    is_strange = any(alignment.known[term] <= 0.55 and term.weight >= HEAVY for term in statement.words)
+    told = [alignment.said] if is_strange else [alignment.said, statement.asked]
+    if own and not any(vocabulary.score(term) >= SAME for vocabulary in told for term in own):
+        yield Objection(Reason.UNCONFIRMED, pair, "无法确认回答说的是表格里的这一行")

@@ -1,17 +1,19 @@
 """Figures: their value, unit, bound and what they are the figure of."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 
-from chat.citations.checker.alignment import Alignment, Link, Pair, falls_within
-from chat.citations.checker.clauses import Vocabulary, likeness
+from chat.citations.checker.alignment import falls_within
+from chat.citations.checker.clauses import Clause, Link, Vocabulary, likeness
 from chat.citations.checker.conflicts.objection import Objection, differs, unfounded
-from chat.citations.checker.figures import Figure
+from chat.citations.checker.figures import Bound, Figure
 from chat.citations.checker.lexicon import pattern
+from chat.citations.checker.pairs import Alignment, Pair
 from chat.citations.checker.terms import Term
 from chat.citations.findings import Reason
 
 _ANY_BOUND = (pattern("figures.at_most"), pattern("figures.at_least"))
-_ROLE_MARGIN = 70
+_ROLE_MARGIN = 0.6
 
 
 def changed_figure(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
@@ -20,7 +22,7 @@ def changed_figure(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
             continue
         equal = [link for link in pair.options[term] if link.score == 1]
         rivals = [link for link in pair.options[term] if link.score < 1 and alignment.said.score(link.term) < 1]
-        rival = max(rivals, key=lambda link: _fit(term, link, pair), default=None)
+        rival = max(rivals, key=lambda link: _fit(term, link, pair, alignment), default=None)
         if term in alignment.statement.circumstances:
             continue
         if equal:
@@ -32,12 +34,16 @@ def changed_figure(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
 
 
 def _same_value(term: Term, figure: Figure, equal: list[Link], pair: Pair, alignment: Alignment) -> Iterator[Objection]:
-    best = max(equal, key=lambda link: _fit(term, link, pair))
+    best = max(equal, key=lambda link: _fit(term, link, pair, alignment))
     bounds = {link.term.figure.bound for link in equal if link.term.figure}
     own = Vocabulary([pair.clause])
     others = [link for link in pair.options[term] if link.score < 1 and own.score(link.term) < 1]
-    rival = max(others, key=lambda link: _fit(term, link, pair), default=None)
-    if rival and not figure.casual and _fit(term, rival, pair) > _fit(term, best, pair) + _ROLE_MARGIN:
+    rival = max(others, key=lambda link: _fit(term, link, pair, alignment), default=None)
+    if (
+        rival
+        and not figure.casual
+        and _fit(term, rival, pair, alignment) > _fit(term, best, pair, alignment) + _ROLE_MARGIN
+    ):
         yield differs(Reason.NUMBER, pair, alignment, term, rival.term)
     elif figure.bound and not bounds & {figure.bound, None} and not _tells_of_overrun(term, pair):
         yield differs(Reason.BOUND, pair, alignment, term, best.term)
@@ -52,17 +58,35 @@ def _tells_of_overrun(term: Term, pair: Pair) -> bool:
     return term.word.startswith(("超过了", "超出了")) or f"已{term.word}" in pair.clause.text.replace("已经", "已")
 
 
-def _fit(term: Term, link: Link, pair: Pair) -> float:
-    """How like the claim's are the words around a source figure, leaving figures of its measure aside."""
+def _fit(term: Term, link: Link, pair: Pair, alignment: Alignment) -> float:
+    """How like the claim's are the words that lead up to a source figure."""
+    theirs = Vocabulary(_setting(link.term, link.clause, pair.provision.leading_to(link.clause)))
+    clauses = alignment.statement.clauses
     fit = 0.0
-    for word, options in pair.options.items():
-        if not word.figure:
-            fit += 100 * word.weight * max((o.score**2 for o in options if o.clause is link.clause), default=0)
+    for clause in _setting(term, pair.clause, clauses[: clauses.index(pair.clause)][::-1]):
+        for word in clause.words:
+            if word.figure and word is not term:
+                alike = [x for x in theirs.matches(word) if x.score == 1 and x.term is not link.term]
+                fit += any(_bound(x.term) is _bound(word) for x in alike)
+            elif not term.start <= word.start < term.end:
+                fit += word.weight * theirs.score(word) ** 2
     for step in (-1, 1):
-        mine, theirs = _beside(term, pair.clause.words, step), _beside(link.term, link.clause.words, step)
-        fit += 50 * likeness(mine, theirs) if mine and theirs else 0
-    bounded_alike = term.figure and link.term.figure and term.figure.bound is link.term.figure.bound
-    return fit + (30 if bounded_alike else 0)
+        mine, other = _beside(term, pair.clause.words, step), _beside(link.term, link.clause.words, step)
+        fit += 0.4 * likeness(mine, other) if mine and other and not mine.figure and not _is_waiver(term) else 0
+    return fit + 0.3 * (_bound(term) is _bound(link.term))
+
+
+def _setting(term: Term, clause: Clause, earlier: list[Clause]) -> list[Clause]:
+    """A figure's clause, and those before it as far back as another figure of its kind."""
+    return [clause, *takewhile(lambda other: not any(likeness(term, word) for word in other.words), earlier)]
+
+
+def _bound(term: Term) -> Bound | None:
+    return term.figure.bound if term.figure else None
+
+
+def _is_waiver(term: Term) -> bool:
+    return bool(term.figure and term.figure.is_free)
 
 
 def _beside(term: Term, words: list[Term], step: int) -> Term | None:

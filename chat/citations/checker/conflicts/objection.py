@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from chat.citations.checker.alignment import Alignment, Pair
 from chat.citations.checker.clauses import Clause
+from chat.citations.checker.pairs import Alignment, Pair
 from chat.citations.checker.provisions import Provision
 from chat.citations.checker.terms import Term
 from chat.citations.findings import Reason

@@ -1,129 +1,140 @@
-"""Whether a thing is done or not, and whether it may or must be."""
+"""Whether a thing is done or not."""
 
 from collections.abc import Iterator
 
-from chat.citations.checker.alignment import Alignment, Pair
-from chat.citations.checker.clauses import SAME, Clause
-from chat.citations.checker.conflicts.objection import Objection, differs, unfounded
-from chat.citations.checker.lexicon import pattern
-from chat.citations.checker.terms import HEAVY, LIGHT, Term
+from chat.citations.checker.clauses import SAME, Clause, Vocabulary
+from chat.citations.checker.conflicts.objection import Objection, differs
+from chat.citations.checker.lexicon import FORBIDDING, pattern
+from chat.citations.checker.pairs import Alignment, Pair
+from chat.citations.checker.terms import LIGHT, Term
 from chat.citations.findings import Reason
 
-_DIRECTIONS = pattern("claims.directions")
 _EITHER_WAY = pattern("claims.either_way")
+_EXCEPTS = pattern("claims.excepts")
 _PROVISO = pattern("clauses.proviso")
-_STRICT = ("必须", "一律", "强制", "务必", "必定", "必然", "一定会", "应当", "应", "须", "must", "shall")
+_EXCEPTION = pattern("clauses.exception")
 
 
-def _denied(clause: Clause) -> list[list[Term]]:
-    """The words under each denial of a clause."""
-    scopes: dict[Term, list[Term]] = {}
+def scopes(clause: Clause) -> dict[Term, list[Term]]:
+    """Each denial of a clause with the words under it."""
+    found: dict[Term, list[Term]] = {}
     for term in clause.words:
         if term.denied_by:
-            scopes.setdefault(term.denied_by, []).append(term)
-    return list(scopes.values())
+            found.setdefault(term.denied_by, []).append(term)
+    return found
+
+
+def _is_beside_the_point(pair: Pair) -> bool:
+    waived = any(term.figure and term.figure.is_free for term in pair.firm)
+    return waived or bool(_EITHER_WAY.search(pair.clause.text)) or (pair.clause.is_label and len(pair.firm) < 2)
+
+
+def unmatched_denials(pair: Pair) -> dict[Term, list[Term]]:
+    """The claim's denials none of whose words the provision denies."""
+    return {
+        denial: scope
+        for denial, scope in scopes(pair.clause).items()
+        if not any(link.term.denied_by for term in scope for link in pair.options[term])
+    }
 
 
 def added_denial(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
-    if _EITHER_WAY.search(pair.clause.text) or any(t.figure and t.figure.is_free for t in pair.firm):
+    if _is_beside_the_point(pair):
         return
-    for scope in _denied(pair.clause):
-        if any(link.term.denied_by for term in scope for link in pair.options[term]):
+    for denial, scope in unmatched_denials(pair).items():
+        heads = [term for term in scope if term.weight > LIGHT] or scope
+        affirmed = [pair.firm[term] for term in heads if term in pair.firm]
+        if not affirmed or sum(link.term.weight for link in affirmed) < 0.4 * min(3, sum(t.weight for t in heads)):
             continue
-        if pair.main and len(_denied(pair.main)) >= len(_denied(pair.clause)):
+        source = affirmed[0].clause
+        if _has_spare_denial(source, alignment) or _EXCEPTION.search(source.text):
             continue
-        affirmed = [pair.firm[term] for term in scope if term in pair.firm and term.weight > LIGHT]
-        if affirmed and not _is_converse(pair):
-            yield differs(Reason.NEGATION, pair, alignment, pair.clause, affirmed[0].clause)
+        # A duty and its breach are two views of one rule: 应当登记 and 未登记的, 不得出借 and 出借的.
+        if pair.clause.is_condition and any(link.term.force == "must" for link in affirmed):
+            continue
+        if denial.word in FORBIDDING and _is_offence(source, pair):
+            continue
+        needed = any(clause.roles & {"provided", "must"} for clause in pair.provision.stated)
+        if not (needed and len(scopes(pair.clause)) == 2):  # 未经同意不得转让 is 经同意方可转让
+            yield differs(Reason.NEGATION, pair, alignment, pair.clause, source)
 
 
-def _is_converse(pair: Pair) -> bool:
-    """ "未经同意不得转让" says the same as "经同意方可转让"."""
-    needed = any(clause.roles & {"provided", "must"} for clause in pair.provision.stated)
-    return needed and len(_denied(pair.clause)) == 2
+def _has_spare_denial(source: Clause, alignment: Alignment) -> bool:
+    """Whether the source clause denies something that the claim may have put in other words."""
+    return any(all(alignment.said.score(term) < SAME for term in scope) for scope in scopes(source).values())
+
+
+def _is_offence(source: Clause, pair: Pair) -> bool:
+    return source.is_condition and not any("may" in clause.roles for clause in pair.provision.stated[:2])
 
 
 def dropped_denial(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
-    clause = pair.clause
-    if any(term.figure and term.figure.is_free for term in pair.firm):
+    if _is_beside_the_point(pair) or any(clause.denies for clause in alignment.statement.lead_in):
         return
-    for term, link in pair.firm.items():
-        denial = link.term.denied_by
-        if not denial or term.denied_by or term.weight <= LIGHT or term.is_actor or denial.role == "not_after":
-            continue
-        scope = [word for word in link.clause.words if word.denied_by is denial]
-        kept = [mine for mine, other in pair.links.items() if other.term in scope]
-        if any(mine.denied_by for mine in kept) or len(_denied(clause)) >= len(_denied(link.clause)):
-            continue
-        if link.clause is not pair.main and _is_affirmed_too(term, pair):
-            continue
-        if sum(mine.weight for mine in kept) < 0.5 * min(3, sum(word.weight for word in scope)):
-            continue
-        denials = sum(len(_denied(other)) for other in pair.provision.stated)
-        if denials > 1 and any(other.roles & {"provided", "must"} for other in alignment.statement.clauses):
-            continue
-        if any(other.denies for other in alignment.statement.lead_in) or _states_exception(pair, alignment):
-            continue
-        yield differs(Reason.NEGATION, pair, alignment, clause, link.clause)
-        return
+    for source in dict.fromkeys(link.clause for link in pair.firm.values()):
+        for denial, scope in scopes(source).items():
+            kept = [mine for mine, link in pair.firm.items() if link.term in scope]
+            if denial.role == "not_after" or not _keeps_core(scope, kept, pair):
+                continue
+            if any(link.term.denied_by for term in scope for link in alignment.said.matches(term)):
+                continue
+            if source is not pair.main and all(_is_affirmed_too(mine, pair) for mine in kept):
+                continue
+            if not _is_denied_otherwise(source, kept, pair, alignment):
+                yield differs(Reason.NEGATION, pair, alignment, pair.clause, source)
+
+
+def _keeps_core(scope: list[Term], kept: list[Term], pair: Pair) -> bool:
+    """Whether the claim repeats what is denied, and not merely something that the denial mentions."""
+    head = next((term for term in scope if term.weight > LIGHT), scope[0])
+    share = sum(mine.weight for mine in kept) / min(4, sum(term.weight for term in scope))
+    return share >= (0.4 if any(pair.firm[mine].term is head for mine in kept) else 0.75)
 
 
 def _is_affirmed_too(term: Term, pair: Pair) -> bool:
     return any(link.score >= SAME and not link.term.denied_by for link in pair.options[term])
 
 
-def _states_exception(pair: Pair, alignment: Alignment) -> bool:
-    provisos = [clause for clause in pair.provision.clauses if _PROVISO.search(clause.text) and not clause is pair.main]
+def _is_denied_otherwise(source: Clause, kept: list[Term], pair: Pair, alignment: Alignment) -> bool:
+    stated, clauses = pair.provision.stated, alignment.statement.clauses
+    if unmatched_denials(pair) or (source not in pair.provision.clauses and any(c.denies for c in clauses)):
+        return True
+    is_duty = any(mine.force == "must" for mine in kept)
+    if source.is_condition and is_duty:
+        return True
+    denials = sum(len(scopes(clause)) for clause in stated)
+    if denials > 1 and (is_duty or any("provided" in clause.roles for clause in clauses)):
+        return True
+    provisos = [clause for clause in stated if clause.start > source.start and _PROVISO.search(clause.text)]
     return any(alignment.said.share_of(clause.words) >= 0.6 for clause in provisos)
+
+
+def ignored_exception(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
+    """The claim applies a rule to the very case that the source excepts from it."""
+    statement, provision = alignment.statement, pair.provision
+    if any(clause.denies or _EXCEPTS.search(clause.text) for clause in [*statement.clauses, *statement.lead_in]):
+        return
+    for clause in provision.stated:
+        if not _EXCEPTION.search(clause.text):
+            continue
+        rule = [other for other in provision.stated if other is not clause]
+        if any(other.denies for other in rule if other.words and not other.roles & {"and"}):
+            continue  # an exception to a ban is rightly put as a permission
+        excepted = clause.words if clause in provision.clauses else [t for c in provision.clauses for t in c.words]
+        own = [t for t in excepted if clause not in provision.clauses or Vocabulary(rule).score(t) < SAME]
+        if (
+            own
+            and alignment.said.share_of(own) >= 0.6
+            and (pair.main is not clause or "regardless" in pair.clause.roles)
+        ):
+            yield differs(Reason.NEGATION, pair, alignment, pair.clause, clause)
 
 
 def opposite_list(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
     """An item of the list of those who may not, given in a list of those who may, or the reverse."""
     lead, introduction = pair.provision.lead, alignment.statement.lead_in
-    if not lead or not introduction or pair is not alignment.pairs[0]:
+    if not lead or not introduction or pair is not alignment.pairs[0] or pair.clause.denies:
         return
     heading = Pair(introduction[-1], lead)
-    if heading.main and heading.firm and heading.main.denies != heading.clause.denies and not pair.clause.denies:
+    if heading.main and heading.share >= 0.5 and heading.main.denies != any(c.denies for c in introduction):
         yield Objection(Reason.NEGATION, pair, "这一项在原文里属于意思相反的清单")
-
-
-def changed_force(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
-    clause = pair.clause
-    governed = [(term, link) for term, link in pair.firm.items() if term.force and not term.is_actor]
-    forces = {_force(link.term, link.clause, pair) for _, link in governed}
-    if "optional" in clause.roles or _EITHER_WAY.search(clause.text):
-        stated = {role for other in pair.provision.stated for role in other.roles}
-        if not stated & {"optional", "may"} or (forces == {"must"} and "optional" not in stated):
-            yield (
-                differs(Reason.MODALITY, pair, alignment, clause, pair.main)
-                if pair.main
-                else unfounded(pair, alignment, clause)
-            )
-        return
-    for force, opposite in (("must", "may"), ("must", "optional"), ("may", "must")):
-        links = [link for term, link in governed if term.force == force and not term.denied_by]
-        theirs = [_force(link.term, link.clause, pair) for link in links]
-        if opposite in theirs and force not in theirs and _is_plain_change(force, pair):
-            yield differs(Reason.MODALITY, pair, alignment, clause, links[theirs.index(opposite)].clause)
-            return
-
-
-def _force(term: Term, clause: Clause, pair: Pair) -> str:
-    """A clause that opens with 并 goes on under the 应当 or 可以 of the one before, and an item under its lead's."""
-    stated = pair.provision.stated
-    if term.force or clause not in stated:
-        return term.force
-    index = stated.index(clause)
-    if index and clause.terms[0].role in ("and", "or") and stated[index - 1].terms:
-        return stated[index - 1].terms[-1].force
-    return ""
-
-
-def _is_plain_change(force: str, pair: Pair) -> bool:
-    clause = pair.clause
-    if force == "must":
-        return any(term.word in _STRICT for term in clause.terms) or pair.share >= 0.8
-    hedged = any(term.word in ("可能", "有可能", "能", "能够", "有权") for term in clause.terms)
-    governed = [term for term in clause.words if term.force == "may" and term.weight >= HEAVY]
-    literal = sum(term in pair.firm for term in governed) >= 0.7 * len(governed)
-    return literal and not hedged and not _DIRECTIONS.search(clause.text) and "provided" not in clause.roles

@@ -1,0 +1,35 @@
+"""Inventions attached to a true sentence."""
+
+import re
+from collections.abc import Iterator
+
+from chat.citations.checker.conflicts.objection import Objection, unfounded
+from chat.citations.checker.pairs import Alignment, Pair
+from chat.citations.checker.statements import demands
+from chat.citations.checker.terms import HEAVY, Term
+
+_BETWEEN_ITEMS = re.compile(r"、|以及|和|及|\band\b")
+
+
+def added_item(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
+    """One more thing to bring, in a row of things that the source does ask for."""
+    clause = pair.clause
+    if not (demands(clause) or alignment.statement.lead_in) or not _BETWEEN_ITEMS.search(clause.text):
+        return
+    cuts = [clause.start + match.start() for match in _BETWEEN_ITEMS.finditer(clause.text)]
+    items: dict[int, list[Term]] = {}
+    for term in clause.words:
+        if term.weight >= HEAVY and term.kind != "verb":
+            items.setdefault(sum(cut < term.start for cut in cuts), []).append(term)
+    for item in items.values():
+        strange = [term for term in item if alignment.known[term] <= 0.55]
+        if len(strange) == len(item) or len(strange) > 1:
+            yield unfounded(pair, alignment, strange[0])
+
+
+def added_clause(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
+    """A clause that says something, next to none of which is in the sources."""
+    clause = pair.clause
+    known = sum(term.weight * alignment.known[term] for term in clause.words)
+    if clause.weight >= 1.5 and known < 0.35 * clause.weight and not clause.is_label:
+        yield unfounded(pair, alignment, clause)

@@ -1,0 +1,64 @@
+"""Whether a thing may be done or must be."""
+
+from collections.abc import Iterator
+
+from chat.citations.checker.clauses import Link
+from chat.citations.checker.conflicts.objection import Objection, differs
+from chat.citations.checker.lexicon import pattern
+from chat.citations.checker.pairs import Alignment, Pair
+from chat.citations.checker.terms import HEAVY, Term
+from chat.citations.findings import Reason
+
+_DIRECTIONS = pattern("claims.directions")
+_EITHER_WAY = pattern("claims.either_way")
+_STRICT = pattern("clauses.strict")
+_HEDGE = pattern("claims.hedge")
+
+
+def made_optional(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
+    if pair.main and ("optional" in pair.clause.roles or _EITHER_WAY.search(pair.clause.text)):
+        stated = {role for clause in pair.provision.stated for role in clause.roles}
+        forces = {modal.role for link in pair.firm.values() if (modal := _modal(link, pair))}
+        if "optional" not in stated and ("may" not in stated or forces == {"must"}):
+            yield differs(Reason.MODALITY, pair, alignment, pair.clause, pair.main)
+
+
+def changed_force(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
+    for mine in pair.clause.terms:
+        if mine.role not in ("may", "must"):
+            continue
+        links = [link for term, link in pair.firm.items() if term.governed_by is mine and not term.is_actor]
+        theirs = [(modal, link) for link in links if (modal := _modal(link, pair))]
+        if not theirs or any(modal.role == mine.role for modal, _ in theirs):
+            continue
+        modal, link = theirs[0]
+        if _hardens(mine, pair) if mine.role == "must" else _softens(mine, modal, pair):
+            yield differs(Reason.MODALITY, pair, alignment, pair.clause, link.clause)
+
+
+def _modal(link: Link, pair: Pair) -> Term | None:
+    """The 应当 or 可以 over a source word. One holds on over commas, until a new condition begins."""
+    if link.term.governed_by or link.clause.is_condition or link.clause.roles & {"may", "must"}:
+        return link.term.governed_by
+    for earlier in pair.provision.leading_to(link.clause):
+        if earlier.is_condition:
+            break
+        if earlier.terms and earlier.terms[-1].governed_by:
+            return earlier.terms[-1].governed_by
+    return None
+
+
+def _hardens(mine: Term, pair: Pair) -> bool:
+    return bool(_STRICT.search(pair.clause.text)) or (pair.share >= 0.8 and not pair.clause.is_condition)
+
+
+def _softens(mine: Term, modal: Term, pair: Pair) -> bool:
+    clause = pair.clause
+    if modal.role != "must" or not _STRICT.fullmatch(modal.word) or _HEDGE.search(clause.text):
+        return False
+    governed = [term for term in clause.words if term.governed_by is mine and term.weight >= HEAVY]
+    literal = sum(term in pair.firm for term in governed) / (len(governed) or 1)
+    if _DIRECTIONS.search(clause.text):
+        following = pair.provision.source.text[modal.end : modal.end + 2]
+        return literal == 1 and "您" not in clause.text and mine.word + following in clause.text
+    return literal >= 0.7

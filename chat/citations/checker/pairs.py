@@ -1,0 +1,105 @@
+"""A claim laid beside its sources: clause by provision, and word by word."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+
+from chat.citations.checker.clauses import SAME, Clause, Link, Vocabulary
+from chat.citations.checker.library import Candidates
+from chat.citations.checker.provisions import Provision
+from chat.citations.checker.statements import Statement
+from chat.citations.checker.terms import Term
+
+
+@dataclass(eq=False)
+class Pair:
+    """A clause of the claim with the provision that it restates."""
+
+    clause: Clause
+    provision: Provision
+
+    @cached_property
+    def options(self) -> dict[Term, list[Link]]:
+        return {term: self.provision.vocabulary.matches(term) for term in self.clause.words}
+
+    @cached_property
+    def affinity(self) -> dict[Clause, float]:
+        """For each source clause, how much of the claim's clause it holds."""
+        totals: dict[Clause, float] = defaultdict(float)
+        for term, links in self.options.items():
+            for clause, score in {link.clause: link.score for link in sorted(links, key=lambda x: x.score)}.items():
+                totals[clause] += term.weight * score * score
+        return totals
+
+    @cached_property
+    def links(self) -> dict[Term, Link]:
+        def fit(term: Term, link: Link) -> tuple[float, float, bool, float]:
+            agrees = bool(term.denied_by) == bool(link.term.denied_by)
+            return min(link.score, SAME), self.affinity[link.clause], agrees, link.score
+
+        return {term: max(links, key=lambda link: fit(term, link)) for term, links in self.options.items() if links}
+
+    @cached_property
+    def firm(self) -> dict[Term, Link]:
+        """The links between words of the same meaning."""
+        return {term: link for term, link in self.links.items() if link.score >= SAME}
+
+    @cached_property
+    def main(self) -> Clause | None:
+        """The source clause most like the claim's."""
+        stated = [*self.provision.stated, *self.provision.source.heading]
+        return max((clause for clause in stated if self.affinity[clause]), key=self.affinity.__getitem__, default=None)
+
+    @cached_property
+    def found(self) -> float:
+        return sum(term.weight * link.score for term, link in self.links.items())
+
+    @property
+    def share(self) -> float:
+        return self.found / (self.clause.weight or 1)
+
+
+@dataclass(frozen=True)
+class Alignment:
+    statement: Statement
+    pairs: list[Pair]
+    candidates: Candidates
+
+    @cached_property
+    def provisions(self) -> list[Provision]:
+        return list(dict.fromkeys(pair.provision for pair in self.pairs))
+
+    @cached_property
+    def said(self) -> Vocabulary:
+        return Vocabulary([*self.statement.clauses, *self.statement.lead_in])
+
+    @cached_property
+    def share(self) -> float:
+        return sum(pair.found for pair in self.pairs) / (sum(pair.clause.weight for pair in self.pairs) or 1)
+
+    def neighbours(self, provision: Provision) -> list[Provision]:
+        return [p for p in self.candidates.provisions if p.source is provision.source and p is not provision]
+
+    def holders(self, term: Term) -> list[Provision]:
+        """The provisions that have a word of the same meaning."""
+        return [p for p, links in self.candidates.links(term).items() if any(link.score >= SAME for link in links)]
+
+    def stands_near(self, term: Term, pair: Pair) -> bool:
+        return any(p.source is pair.provision.source or p in self.provisions for p in self.holders(term))
+
+    @cached_property
+    def known(self) -> dict[Term, float]:
+        """How well each word is accounted for: by its provision, or less well by the passages or the question."""
+        return {term: self._known(term, pair) for pair in self.pairs for term in pair.clause.words}
+
+    def _known(self, term: Term, pair: Pair) -> float:
+        if term in pair.firm or term in self.statement.circumstances:
+            return 1.0
+        if term.figure:
+            return float(term.figure.casual or self.stands_near(term, pair))
+        scores = [pair.links[term].score if term in pair.links else 0.0, 0.6 * pair.clause.is_label]
+        if self.holders(term):
+            scores.append(0.8 if self.stands_near(term, pair) else 0.5)
+        if self.statement.echoes(term, pair.clause):
+            scores.append(0.85)
+        return max(scores)
