@@ -7,7 +7,7 @@ from knowledge.outline.blocks import Block, Paragraph, text_of
 from knowledge.outline.labels import article_label, is_caption, is_labelled, item
 
 _MARKER = re.compile(
-    r"[【（(]?(附[件表录图]? ?(?:[0-9]{1,2}(?:[-.][0-9]{1,2})?|[一二三四五六七八九十]{1,3}|[A-Z])?)[】）)]?(?:$|[ :：、.．]+)(.{0,80})"
+    r"[【（(]?(附[件表录图]? ?(?:[0-9]{1,2}(?:[-.][0-9]{1,2})?|[一二三四五六七八九十]{1,3}|[A-Z])?)[】）)]?(?:$|[ :：、.．]+|(?<=[0-9])(?![0-9-]))(.{0,80})"
 )
 
 

@@ -13,10 +13,14 @@ _INVISIBLE = re.compile(
 _LOOKALIKES = re.compile("[\u2f00-\u2fd5\uf900-\ufaff０-９Ａ-Ｚａ-ｚ]")
 _SPACES = re.compile(r"\s+")
 _PADDING = re.compile(
-    rf"(?<=[0-9%]) (?=[年月日号个元万天周岁人次份张件倍分时名米])|(?<=[{HAN}]) (?=[0-9])(?<![条章节编] )"
+    rf"(?<=[0-9%]) (?=[年月日号个元万天周岁人次份张件倍分时名米条款项])|(?<=[{HAN}]) (?=[0-9])(?<![条章节编] )"
     r"|(?<=[，。；：、！？《（〔“]) | (?=[，。；：、！？》）〕”])"
 )
 _SPACED_OUT = re.compile(rf"(?<![^ ])(?:[{HAN}] )+[{HAN}](?![^ ：:])")
+
+
+_NARROW_BRACKETS = re.compile(rf"[(（](?=[^()（）]{{0,30}}[{HAN}])([^()（）]{{1,300}})[)）]")
+_NARROW_MARKS = re.compile(rf"(?<=[{HAN}）》”])[,;:]")
 
 
 def clean(text: str) -> str:
@@ -42,3 +46,9 @@ def cleaned(blocks: list[Block]) -> list[Block]:
         if rows := [row for row in block.rows if any(cell.text for cell in row)]:
             kept.append(Table(rows, clean(block.name)))
     return kept
+
+
+def with_chinese_punctuation(text: str) -> str:
+    """Copies of one law differ in writing (一) or （一）; their articles should not."""
+    text = _NARROW_BRACKETS.sub(r"（\1）", text)
+    return _PADDING.sub("", _NARROW_MARKS.sub(lambda match: chr(ord(match[0]) + 0xFEE0), text))

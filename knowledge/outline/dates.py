@@ -11,7 +11,7 @@ _SMALL = "[0-9]{1,2}|[一二三四五六七八九十廿卅]{1,3}"
 DATE = rf"(?<![0-9]){_YEAR} ?[年./．-] ?(?:{_SMALL}|元) ?[月./．-] ?(?:{_SMALL})(?![0-9])(?: ?[日号])?"
 _DATE = re.compile(DATE)
 _PARTS = re.compile("[ 年月日号./．-]+")
-_SELF = "本(?:实施|暂行|试行|管理|补充|指导|若干)?(?:法典?|条例|办法|规[定则程范划]|细则|通[知告]|公告|意见|决定|方案|措施|政策|指[南引]|解释|文件?|标准|制度|章程|修正案|批复)"
+_SELF = "本(?:实施|暂行|试行|管理|补充|指导|若干)?(?:法典?|条例|办法|规[定则程范划]|细则|通[知告]|公告|意见|决定|方案|措施|政策|指[南引]|解释|文件?|标准|制度|章程|安排|准则|修正案|批复)"
 _ITSELF = rf"(?:{_SELF}|本?《[^《》]{{1,60}}》|(?:上述|以上)(?:政策|规定|标准|措施))"
 _RELEASE = "(?:公布|发布|印发|颁布|下发|发文|通过|签发)(?:之日|日)?"
 _START = re.compile(
@@ -21,11 +21,10 @@ _START = re.compile(
 _SPAN = re.compile(
     rf"{_ITSELF}[^。；，]{{0,8}}?[自从](?P<first>{DATE})起?(?:施行|实施|执行)?[，,]?[至到](?P<last>{DATE})"
 )
-_TERM = re.compile(
-    rf"(?:{_SELF}的?|(?:施行|实施|执行|试行|生效|实行)[，,。；（(])(?:有效期限?|试行期?限?|暂行|执行期限?|施行期限?)[为是：:]?(?:暂定为?)?"
-    rf"(?:(?:[自从][^。；，]{{2,20}}?)?(?:截止|截)?[至到](?P<day>{DATE})|(?P<count>{NUMERAL})(?P<unit>年|个月))"
-)
-_END = re.compile(rf"(?:施行|实施|执行|试行)[，,]?[至到](?P<day>{DATE})")
+_TERM = "(?:有效期[限间]?|试行期?限?|暂行|[执施]行期限?)[为是：:]?(?:暂定为?)?"
+_UNTIL = rf"(?:(?:[自从][^。；，]{{2,20}}?)?(?:截止|截)?[至到](?P<day>{DATE})|(?P<count>{NUMERAL})(?![0-9])(?<![0-9]{{4}})(?P<unit>年|个月))"
+_OWN_TERM = re.compile(rf"{_SELF}的?{_TERM}{_UNTIL}")
+_TERM_AFTER_START = re.compile(rf"[，,。；（(]?(?:{_TERM}|(?=[至到])){_UNTIL}")
 
 
 def parse_date(text: str) -> date | None:
@@ -65,13 +64,13 @@ def stated_start(lines: list[str], issued_on: date | None) -> date | None:
 def stated_end(lines: list[str], start: date | None) -> date | None:
     """The last day in force. 有效期 counts only where it is the document's own, not a certificate's."""
     for line in reversed(lines):
-        if not (re.search(_SELF, line) or _START.search(line)):
-            continue
         if span := _SPAN.search(line):
             return parse_date(span["last"])
-        if match := _TERM.search(line) or (_START.search(line) and _END.search(line)):
-            if match["day"]:
-                return parse_date(match["day"])
+        opening = _START.search(line)
+        match = (opening and _TERM_AFTER_START.match(line, opening.end())) or _OWN_TERM.search(line)
+        if match and match["day"]:
+            return parse_date(match["day"])
+        if match:
             months = to_number(match["count"]) * (12 if match["unit"] == "年" else 1)
             return _months_later(start, months) - timedelta(days=1) if start and 0 < months <= 600 else None
     return None

@@ -2,10 +2,10 @@
 
 import re
 
-from knowledge.outline.blocks import Block, Paragraph, Table, distinct, text_of
+from knowledge.outline.blocks import Block, Paragraph, Table, distinct, length_of, text_of
 from knowledge.outline.cleaning import squeeze
 from knowledge.outline.dates import DATE
-from knowledge.outline.labels import SENTENCE_END, article_label, division, is_caption, is_labelled
+from knowledge.outline.labels import CHINESE, SENTENCE_END, article_label, division, is_caption, is_labelled
 from knowledge.outline.words import any_of
 
 _SITE_WORD = re.compile(any_of("site_words") + "[0-9]*次?", re.IGNORECASE)
@@ -17,7 +17,7 @@ _CARD_LABEL = re.compile(any_of("card_labels"))
 _CARD_ENTRY = re.compile(rf"(?:^|(?<=[ \[【|0-9]))({any_of('card_labels')})[\]】]?[:：\]】] ?")
 _ADDRESS = re.compile(r"(https?://|www\.)[!-~]+")
 _IMPRINT = re.compile(
-    rf"(抄送|抄报|分送|主题词|(信息)?公开(方式|属性|形式|选项))[:：].*|.{{0,40}}{DATE} ?[印翻]发?|[（(]?(此件.{{0,12}}|此页无正文|共?印[0-9]+份)[）)]?"
+    rf"(抄送|抄报|分送|主题词|(信息)?公开(方式|属性|形式|选项|类别|类型))[:：].*|.{{0,40}}{DATE} ?[印翻]发?|[（(]?(此件.{{0,12}}|此页无正文|共?印[0-9]+份)[）)]?"
 )
 _PAGE_NUMBER = re.compile(r"[-—－–] ?[0-9]{1,4} ?[-—－–]|第 ?[0-9]+ ?页[ ，,/]*(共 ?[0-9]+ ?页)?|[-—_=*─━]{3,}")
 _LEADER = re.compile(r"(?:\.{4}|…{2}|·{4}) ?[(（]?[0-9]{1,4}[)）]?$")
@@ -56,11 +56,19 @@ def _is_navigation(text: str) -> bool:
 
 
 def _body_start(blocks: list[Block]) -> int:
-    for index, block in enumerate(blocks[:_HEAD_LINES]):
-        text = text_of(block)
-        if is_labelled(text) or (text.endswith(("。", "？")) and not _CARD_ENTRY.match(text)):
+    head = [text_of(block) for block in blocks[:_HEAD_LINES]]
+    # Whatever stands above 当前位置 is the site's, even a sentence.
+    place = next((index for index, text in enumerate(head) if _SITE_PLACE.match(text)), 0)
+    if sum(text.endswith("。") for text in head[:place]) > 2:
+        place = 0
+    for index, text in enumerate(head[place:], place):
+        introduces = text.endswith("：") and len(text) > 8 and not _is_navigation(text)
+        if is_labelled(text) or (
+            (introduces or text.endswith(("。", "？")))
+            and not _CARD_ENTRY.search(text[:20] if introduces else text[:6])
+        ):
             return index
-    return min(len(blocks), 12)
+    return min(len(blocks), place + 12)
 
 
 def _without_menus(head: list[Block]) -> list[Block]:
@@ -91,8 +99,8 @@ def _without_card(head: list[Block]) -> tuple[list[Block], dict[str, str]]:
         ):
             card |= {label: value.strip() for label, value in zip(entries[::2], entries[1::2], strict=True)}
             awaited = "" if entries[-1] else entries[-2]
-            if re.search(DATE, before):
-                card.setdefault("发布日期", before)
+            if re.search(DATE, undeclared := before + card.get("来源", "")):
+                card.setdefault("发布日期", undeclared)
         elif awaited and is_caption(text, 100) and awaited not in ("主题词", "作者", "来源", "关键词"):
             card[awaited], awaited = text, ""
         elif re.match(rf"{DATE} ?[0-9]{{1,2}}:[0-9]{{2}}", text):
@@ -118,24 +126,25 @@ def _card_lines(block: Block) -> list[Block]:
 
 
 def _without_footer(blocks: list[Block]) -> list[Block]:
-    """Cuts at the first sign of a site's footer after which no sentence or numbered line follows."""
-    end = len(blocks)
-    for index in range(len(blocks) - 1, max(0, len(blocks) - 80), -1):
-        text = text_of(blocks[index])
-        if is_labelled(text) or text.endswith("。") or len(text) > 200:
-            if not _SITE_FOOTER.match(text) or is_labelled(text):
-                break
+    """Cuts at the first sign of a site's footer that has the text before it and next to none after it."""
+    texts = list(map(text_of, blocks))
+    weights = [
+        length_of([block]) if isinstance(block, Table) or is_labelled(text) or "。" in text else 0
+        for block, text in zip(blocks, texts, strict=True)
+    ]
+    end, before, after = len(blocks), sum(weights), 0
+    for index in range(len(blocks) - 1, max(0, len(blocks) - 120), -1):
+        text = texts[index]
+        before -= weights[index]
+        if not before or after > min(200, before / 10) or article_label(text):
+            break
+        is_last = end == index + 1
+        if (_SITE_FOOTER.match(text) and len(text) < 300 and not is_labelled(text)) or _is_toolbar(text):
+            end = index if not after or _SITE_FOOTER.match(text) else end
+        elif is_last and end < len(blocks) and (_SITE_OWNER.match(text) or _is_navigation(text)):
             end = index
-        elif (
-            _SITE_FOOTER.match(text)
-            or _is_toolbar(text)
-            or (_SITE_OWNER.match(text) and end == index + 1 < len(blocks))
-        ):
-            end = index
-        elif end == index + 1 and _site_words(text) == (1, 1) and (end < len(blocks) or len(text) > 3):
-            end = index
-    while end < len(blocks) and end > 1 and _SITE_OWNER.match(text_of(blocks[end - 1])):
-        end -= 1
+        else:
+            after += weights[index]
     return blocks[:end]
 
 
@@ -166,7 +175,9 @@ def _without_contents(blocks: list[Block]) -> list[Block]:
         if text.rstrip("：:") in ("目录", "目次"):
             index = _contents_end(blocks, index + 1)
             continue
-        if not _LEADER.search(text):
+        if not (
+            _LEADER.search(text) and (division(_LEADER.sub("", text)) or re.match(f"[（(]?{CHINESE}[、）)]", text))
+        ):
             kept.append(blocks[index])
         index += 1
     return kept

@@ -4,12 +4,14 @@ import re
 from typing import NamedTuple
 
 from knowledge.outline.blocks import Block, Paragraph, text_of
+from knowledge.outline.cleaning import HAN
 from knowledge.outline.labels import SENTENCE_END, division, is_caption, is_labelled, item
 from knowledge.outline.words import any_of
 
 GUIDE_FIELD = re.compile(any_of("guide_fields"))
 ASKED = re.compile(r"(?:问题?|Q) ?[0-9一二三四五六七八九十]{0,3} ?[:：、.] ?|【问】", re.IGNORECASE)
 ANSWERED = re.compile(r"(?:答案?|回答|答复|解答|A) ?[0-9]{0,3} ?[:：] ?|【答】", re.IGNORECASE)
+PHRASINGS = re.compile(any_of("phrasing_columns") + "[0-9]?[:：]")
 _BRACKETED = re.compile("【([^【】]{2,20})】")
 _UNITS = ("编", "篇", "部分", "分编", "章", "节")
 
@@ -20,6 +22,7 @@ class Style(NamedTuple):
 
 
 def styles_of(blocks: list[Block]) -> list[Style | None]:
+    blocks = _without_stray_levels(blocks)
     paragraphs = [block for block in blocks if isinstance(block, Paragraph)]
     stands_out = sum(paragraph.prominent for paragraph in paragraphs) * 3 < len(paragraphs) * 2
     texts = ["", *map(text_of, blocks), ""]
@@ -30,8 +33,15 @@ def styles_of(blocks: list[Block]) -> list[Style | None]:
     for index, below in enumerate(styles[1:]):
         text, above = texts[index + 1], texts[index]
         opens = styles[index] == Style("caption") or (styles[index] is None and is_caption(text) and "：" not in text)
+        is_content = styles[index - 1] in (Style("item", 0), Style("item", 1)) and is_caption(above, 20)
         follows_text = not above or above.endswith((*SENTENCE_END, "）")) or bool(item(above)) or "：" in above
-        if opens and follows_text and below in (Style("caption"), Style("question")) and not GUIDE_FIELD.match(text):
+        if (
+            opens
+            and follows_text
+            and not is_content
+            and below in (Style("caption"), Style("question"))
+            and not GUIDE_FIELD.match(text)
+        ):
             styles[index] = Style("group")
     return styles
 
@@ -84,26 +94,21 @@ def split_heading(text: str, style: Style) -> tuple[str, str]:
 
 def _style(paragraph: Paragraph, above: str, below: str, stands_out: bool) -> Style | None:
     text = paragraph.text
-    numbered = item(text)
-    body = numbered.body if numbered else text
     if paragraph.level and len(text) <= 100 and not (text.endswith("。") and len(text) > 30):
         return Style("marked", paragraph.level)
-    asks = body.endswith(("？", "?")) and len(body) <= 150 and "。" not in body and not below.endswith(("？", "?"))
-    answered = ANSWERED.match(below) or re.search(f"[？?] ?(?:{ANSWERED.pattern})", body[:200])
-    if ASKED.match(body) or (
-        (asks and below or answered) and len(body.partition("？")[0]) <= 150 and not ASKED.match(above)
-    ):
-        return Style("question") if not ANSWERED.match(text) and "问法" not in text[:6] else None
+    if ANSWERED.match(text) or PHRASINGS.match(text):
+        return None
+    if _is_question(text, above, below):
+        return Style("question")
     if (found := division(text)) and found.unit in _UNITS:
         return Style("division", _UNITS.index(found.unit))
-    if numbered:
+    if numbered := item(text):
         return Style("item", numbered.rank)
-    name = re.split("[：:]", text)[0]
-    if GUIDE_FIELD.fullmatch(name) or _BRACKETED.match(text):
+    if GUIDE_FIELD.fullmatch(re.split("[：:]", text)[0]) or _BRACKETED.match(text):
         return Style("caption")
     if (
         not is_caption(text.rstrip("：:"), 30)
-        or re.search("[：:].|^[^一-鿿]*$", text)
+        or re.search(f"[：:].|^[^{HAN}]*$", text)
         or is_labelled(text)
         or not below
     ):
@@ -111,3 +116,25 @@ def _style(paragraph: Paragraph, above: str, below: str, stands_out: bool) -> St
     opens_text = below.endswith("。") or bool((first := item(below)) and first.number == 1)
     set_apart = (not above or above.endswith(("。", "；", "）"))) and not text.endswith(("：", ":")) and len(text) <= 20
     return Style("caption") if (paragraph.prominent and stands_out) or (opens_text and set_apart) else None
+
+
+def _is_question(text: str, above: str, below: str) -> bool:
+    body = numbered.body if (numbered := item(text)) else text
+    if ASKED.match(body) or re.search(f"[？?] ?(?:{ANSWERED.pattern})", body[:200]):
+        return True
+    if len(body) > 150 or ASKED.match(above) or not below:
+        return False
+    if ANSWERED.match(below) or PHRASINGS.match(below):
+        return not body.endswith("。") or bool(numbered)
+    return body.endswith(("？", "?")) and "。" not in body and not below.endswith(("？", "?"))
+
+
+def _without_stray_levels(blocks: list[Block]) -> list[Block]:
+    """Where only some of 一、二、三、 were given a heading style, the numbers are the better guide."""
+    items = [(block, item(block.text)) if isinstance(block, Paragraph) else (block, None) for block in blocks]
+    plain = {
+        n.rank
+        for b, n in items
+        if n and n.rank < 2 and isinstance(b, Paragraph) and not b.level and n.body[-1:] not in "。；"
+    }
+    return [Paragraph(text_of(block)) if numbered and numbered.rank in plain else block for block, numbered in items]

@@ -12,7 +12,7 @@ _VALUES = {digit: value for value, digit in enumerate(DIGITS)} | dict.fromkeys("
 _VALUES |= {str(value): value for value in range(10)}
 _UNITS = {"十": 10, "廿": 20, "卅": 30, "百": 100, "千": 1000}
 
-ARTICLE = re.compile(rf"(第)? ?({NUMERAL}) ?([条條])?(?:之([一二三四五六七八九十]{{1,3}}))?")
+ARTICLE = re.compile(rf"(第)? ?({NUMERAL})(?: ?([条條]))?(?:之([一二三四五六七八九十]{{1,3}}))?")
 _REFERENCE = re.compile(any_of("reference_tails"))
 _DIVISION = re.compile(rf"第 ?({NUMERAL}) ?(分编|编|篇|部分|章|节)[ 、:：.]*([^。；]{{0,60}})")
 # From the highest rank to the lowest.

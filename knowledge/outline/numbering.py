@@ -1,5 +1,6 @@
 """Decides which 第X条 begin articles, and which are quoted or mentioned."""
 
+import itertools
 import re
 
 from knowledge.outline.blocks import Block, Paragraph, length_of, text_of
@@ -62,13 +63,23 @@ def find_runs(blocks: list[Block]) -> list[Run]:
     return [run for run in runs if not _is_cited_in_guide(run, blocks)]
 
 
+def doubled_labels(run: Run) -> set[int]:
+    """Where a number is used twice and none is skipped after it: citing that number must then show both texts."""
+    places = list(run)
+    return {
+        place
+        for before, place, after in zip(places, places[1:], places[2:], strict=False)
+        if run[before][:2] == run[place][:2] and _follows(run[after], run[place])
+    }
+
+
 def numbering_warnings(run: Run) -> list[str]:
     labels = list(run.values())
     present = {label.number for label in labels}
     warnings = [f"{label.clause}的条号书写不完整，已按顺序识别，请核对。" for label in labels if not label.complete]
     if labels[0].number > 1:
         warnings.append(f"条文从{labels[0].clause}开始，没有找到前面的条文，请核对原文。")
-    for before, label in zip(labels, labels[1:], strict=False):
+    for before, label in itertools.pairwise(labels):
         if label[:2] == before[:2]:
             warnings.append(f"{label.clause}出现了两次，请核对原文。")
         elif label.number > before.number + 1 and before.number + 1 not in present:

@@ -10,10 +10,18 @@ from knowledge.outline.furniture import without_furniture
 from knowledge.outline.numbering import find_runs, numbering_warnings, with_articles_apart
 from knowledge.outline.provenance import describe, is_decree, is_history, signatures
 from knowledge.outline.sections import outline_sections
-from knowledge.outline.statutes import first_heading, outline_statute
+from knowledge.outline.statutes import first_heading, outline_statute, rule_end
 from knowledge.outline.structure import Outline, OutlinedArticle, UnreadableFile
 from knowledge.outline.tables import as_paragraphs, table_articles, title_above
-from knowledge.outline.titles import closing_title, enacted_title, find_repeat, find_title, is_masthead, is_office
+from knowledge.outline.titles import (
+    closing_title,
+    enacted_title,
+    find_repeat,
+    find_title,
+    is_masthead,
+    is_office,
+    names_document,
+)
 from knowledge.outline.unwrapping import unwrapped
 
 _CONSULTATION = re.compile(
@@ -66,7 +74,7 @@ def _outline_text(outline: Outline, blocks: list[Block], hint: str) -> None:
     outline.consultation = bool(_CONSULTATION.search(title))
     describe(outline, blocks, card, title)
     if found:
-        blocks = [block for block in blocks[: found.start] if text_of(block).endswith("。")] + blocks[found.end :]
+        blocks = [block for block in blocks[: found.start] if re.search("[。，]", text_of(block))] + blocks[found.end :]
     signed = signatures(blocks)
     has_rule = False
     for part in split_parts([block for index, block in enumerate(blocks) if index not in signed]):
@@ -88,6 +96,8 @@ def _outline_part(outline: Outline, part: Part, has_rule: bool) -> bool:
             end = starts[number + 1]
             if title := closing_title(part.blocks[max(run) + 1 : end]):
                 end, next_name = max(run) + 1 + title.start, title.text
+        else:
+            end = rule_end(part.blocks, max(run))
         outline.warnings += numbering_warnings(run)
         articles = outline_statute(part.blocks, range(starts[number], end), run, outline.warnings)
         if has_rule:
@@ -97,6 +107,8 @@ def _outline_part(outline: Outline, part: Part, has_rule: bool) -> bool:
                 article.clause = f"{name} {article.clause}"
         outline.articles += articles
         has_rule, name = True, next_name
+    if runs and (rest := part.blocks[end:]) and names_document(heading := text_of(rest[0])):
+        outline.articles += outline_sections(rest[1:], heading, outline.warnings)
     return has_rule
 
 

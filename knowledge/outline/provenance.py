@@ -1,5 +1,6 @@
 """Who issued a document, under what number and when."""
 
+import itertools
 import re
 from datetime import date
 
@@ -23,6 +24,10 @@ _ORDERED_BY = re.compile(
 )
 
 
+_PLACELESS = re.compile("省|市(?!场)|自治区|区|县")
+_BETWEEN_OFFICES = re.compile(f"[ 、]+|(?:(?<=委员会)|(?<=[局厅]))(?=[{HAN}]{{2,3}}[省市](?!场))")
+
+
 def is_history(text: str) -> bool:
     """An enactment line: （2005年8月28日…通过 根据2012年…修正）."""
     return bool(_HISTORY.fullmatch(text)) and not re.match(f"{DATE}(起|以?[前后]|至|，)", text)
@@ -37,7 +42,8 @@ def signatures(blocks: list[Block]) -> dict[int, str]:
     found: dict[int, str] = {}
     for index, block in enumerate(blocks):
         signed = _SIGNED.fullmatch(text) if len(text := text_of(block)) < 100 else None
-        if not signed or (signed[1] and not _signs(signed[1])):
+        # A seal over the offices' names garbles them in a scan, so beside a date any office will do.
+        if not signed or (signed[1] and not (_signs(signed[1]) or is_office(squeeze(signed[1])))):
             continue
         start = index
         while start > 0 and index - start < 12 and _signs(text_of(blocks[start - 1])):
@@ -70,11 +76,7 @@ def _from_card(card: dict[str, str], label: str) -> str:
 
 def _number(head: list[str], history: list[str], card: dict[str, str]) -> str:
     own_lines = [line.partition("签发人")[0].strip("（() ") for line in head if len(line) < 60 and line not in history]
-    pairs = [
-        first + second
-        for first, second in zip(own_lines, own_lines[1:], strict=False)
-        if first.endswith(("令", "公告"))
-    ]
+    pairs = [first + second for first, second in itertools.pairwise(own_lines) if first.endswith(("令", "公告"))]
     candidates = [_from_card(card, "发文字号|文号|文件编号"), *own_lines, *pairs]
     found = [match[0] for line in candidates if (match := NUMBER.fullmatch(line.rstrip("）)")))]
     found += reversed([number for line in history for number in NUMBER.findall(re.sub(DATE, " ", line))])
@@ -84,26 +86,36 @@ def _number(head: list[str], history: list[str], card: dict[str, str]) -> str:
 
 def _issuer(head: list[str], history: list[str], signed: list[str], card: dict[str, str], title: str) -> str:
     """A law's issuer is the body that first passed it, which stays the same through its amendments."""
-    enactment = re.sub(DATE, " ", " ".join(history or [line.rpartition("已")[2] for line in head if is_decree(line)]))
-    if congress := _CONGRESS.search(re.sub("《[^》]*》", "", enactment)):
-        place = re.sub("^(根据|[由经于])?(中华人民共和国)?", "", congress[1] or "") + (congress[2] or congress[4] or "")
-        return f"{place}人民代表大会{'常务委员会' if congress[3] or congress[5] else ''}"
+    enactment = " ".join(history or [line.rpartition("已")[2] for line in head if is_decree(line)])
+    enactment = re.sub(f"{DATE}|《[^》]*》", " ", enactment)
     first_signature = signed[: next((index + 1 for index, line in enumerate(signed) if re.search(DATE, line)), 0)]
-    offices = [
-        office for line in first_signature if is_office(office := re.sub(rf" ?{DATE}|[（(].?.?章[）)]", "", line))
-    ]
+    signers = [name for line in first_signature if is_office(name := re.sub(rf" ?{DATE}|[（(].?.?章[）)]", "", line))]
     candidates = [
+        _congress(enactment),
         _from_card(card, "(发文|制发|制定|颁布)(机关|机构|单位|部门)"),
-        " ".join(offices),
-        *(match[1] for line in head[:6] if (match := re.fullmatch("(.+?)(?:文件|令(?: ?第.{1,6}号)?)", line))),
         title.partition("关于")[0] if "关于" in title else "",
-        *_ORDERED_BY.findall(enactment if history else ""),
+        " ".join(signers),
+        *(match[1] for line in head[:6] if (match := re.fullmatch("(.+?)(?:文件|令(?: ?第.{1,6}号)?)", line))),
+        *_ORDERED_BY.findall(enactment),
         _from_card(card, "发布(机关|机构|单位|部门)"),
     ]
     named = [name for name in candidates if name and all(map(is_office, name.split()))]
-    # 市政府 says less than a fuller name further down the list.
-    issuer = min(named, key=lambda name: name.startswith(("省", "市", "区", "县")), default="")
-    return issuer.replace("中华人民共和国", "").replace("、", " ").replace(" ", "、")
+    # 市政府 says less than a fuller name further down the list, or than the place in the title.
+    issuer = min(named, key=lambda name: bool(_PLACELESS.match(name)), default="")
+    if (level := _PLACELESS.match(issuer)) and (
+        place := re.match(f"(?:关于印发《?)?([{HAN}]{{2,8}}?){level[0]}", title)
+    ):
+        issuer = place[1] + issuer
+    issuer = re.sub("(?<=[省市县区])政府", "人民政府", issuer.replace("中华人民共和国", ""))
+    return _BETWEEN_OFFICES.sub("、", issuer)
+
+
+def _congress(enactment: str) -> str:
+    congress = _CONGRESS.search(enactment)
+    if not congress:
+        return ""
+    place = re.sub("^(根据|[由经于])?(中华人民共和国)?", "", congress[1] or "") + (congress[2] or congress[4] or "")
+    return f"{place}人民代表大会{'常务委员会' if congress[3] or congress[5] else ''}"
 
 
 def _set_dates(outline: Outline, lines: list[str], history: list[str], signed: list[str], card: dict[str, str]) -> None:

@@ -6,14 +6,12 @@ from dataclasses import dataclass
 
 from knowledge.outline.blocks import Block, Paragraph, Table, length_of, text_of
 from knowledge.outline.faqs import is_faq, split_phrasings
-from knowledge.outline.headings import ANSWERED, GUIDE_FIELD, Style, split_heading, styles_of, top_style
-from knowledge.outline.labels import is_caption, item
+from knowledge.outline.headings import ANSWERED, GUIDE_FIELD, PHRASINGS, Style, split_heading, styles_of, top_style
+from knowledge.outline.labels import is_caption, is_labelled, item
 from knowledge.outline.packing import LONGEST, in_sentences, packed
 from knowledge.outline.structure import OutlinedArticle
 from knowledge.outline.tables import row_lines, table_articles, title_above
-from knowledge.outline.words import any_of
 
-_PHRASINGS = re.compile(any_of("phrasing_columns") + "[0-9]?[:：]")
 _DEEPEST = 8
 
 
@@ -97,11 +95,13 @@ def _articles(section: _Section, has_siblings: bool, warnings: list[str]) -> lis
             )
             name = title_above(block) or caption or (f"{clause}（表）" if len(section.blocks) > 1 else clause)
             tables += table_articles(block, name, warnings)
-        elif others := _PHRASINGS.match(block.text):
+        elif others := PHRASINGS.match(block.text):
             phrasings += split_phrasings(block.text[others.end() :])
         else:
             answered = ANSWERED.match(block.text)
             lines += filter(None, in_sentences(block.text[answered.end() if answered else 0 :]))
+    if _is_flattened_table(lines):
+        warnings.append(f"“{clause[:30]}”中似乎有表格，但已分不出行和列。请核对，或改用带表格的原文件。")
     articles = [
         OutlinedArticle(f"{clause}（续{number}）" if number else clause, "\n".join(run), phrasings=list(phrasings))
         for number, run in enumerate(packed(lines))
@@ -109,3 +109,9 @@ def _articles(section: _Section, has_siblings: bool, warnings: list[str]) -> lis
     for article in articles + tables:
         article.chapter, article.section = article.chapter or "".join(above[:1]), " ".join(above[1:])
     return articles + tables
+
+
+def _is_flattened_table(lines: list[str]) -> bool:
+    """Copied from a web page, a table often arrives as one cell to a line."""
+    cells = [line for line in lines if is_caption(line, 30) and not is_labelled(line) and "：" not in line]
+    return len(cells) >= max(15, len(lines) / 2) and sum(line.isdigit() for line in cells) >= 3

@@ -1,10 +1,14 @@
 """A rule's articles, each with its 编, 章 and 节."""
 
+import re
+
 from knowledge.outline.blocks import Block, Paragraph, Table, text_of
-from knowledge.outline.labels import Division, article_label, division, is_caption, item
-from knowledge.outline.numbering import Run
+from knowledge.outline.cleaning import with_chinese_punctuation
+from knowledge.outline.labels import Division, article_label, division, is_caption, is_labelled, item
+from knowledge.outline.numbering import Run, doubled_labels
 from knowledge.outline.structure import OutlinedArticle
 from knowledge.outline.tables import table_articles, title_above
+from knowledge.outline.titles import names_document
 
 _DEPTHS = {"编": 0, "篇": 0, "部分": 0, "附则": 0, "分编": 1, "章": 2, "节": 3}
 
@@ -24,11 +28,25 @@ def first_heading(blocks: list[Block], first_article: int) -> int:
     return max(openings, default=start)
 
 
+def rule_end(blocks: list[Block], last_article: int) -> int:
+    """After the closing article may come a text with its own name, such as a 起草说明, or a page's loose ends."""
+    if not re.search("施行|实施|执行|试行|废止|解释", text_of(blocks[last_article])):
+        return len(blocks)
+    tail = len(blocks)
+    while is_caption(text := text_of(blocks[tail - 1]), 30) and not is_labelled(text) and tail - 1 > last_article:
+        tail -= 1
+    for index in range(last_article + 1, len(blocks)):
+        if text_of(blocks[index - 1]).endswith("。") and (index == tail or names_document(text_of(blocks[index]))):
+            return index
+    return len(blocks)
+
+
 def outline_statute(blocks: list[Block], span: range, run: Run, warnings: list[str]) -> list[OutlinedArticle]:
     articles: list[tuple[OutlinedArticle, list[str]]] = []
     place = ["", "", "", ""]
     lines: list[str] | None = None
     clause, depth = "", 0
+    doubled = doubled_labels(run)
 
     def begin(article: OutlinedArticle, text: str) -> list[str]:
         article.chapter, article.section = " ".join(filter(None, place[:3])), place[3]
@@ -40,6 +58,8 @@ def outline_statute(blocks: list[Block], span: range, run: Run, warnings: list[s
         if isinstance(block, Table):
             for article in table_articles(block, title_above(block) or f"附表（{clause}）", warnings):
                 begin(article, article.text)
+        elif index in doubled and lines is not None:
+            lines.append(run[index].body)
         elif label := run.get(index):
             clause = label.clause
             lines = begin(OutlinedArticle(clause, ""), label.body)
@@ -54,7 +74,7 @@ def outline_statute(blocks: list[Block], span: range, run: Run, warnings: list[s
         else:
             lines = begin(OutlinedArticle(place[depth], ""), block.text)
     for article, collected in articles:
-        article.text = "\n".join(collected)
+        article.text = with_chinese_punctuation("\n".join(filter(None, collected)))
         if not collected:
             warnings.append(f"{article.clause}没有正文，没有导入，请核对原文。")
     return [article for article, _ in articles]

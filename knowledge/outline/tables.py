@@ -1,5 +1,6 @@
 """Tables as articles: runs of rows in which every value keeps its column's name."""
 
+import itertools
 import re
 from collections.abc import Iterator
 
@@ -9,6 +10,7 @@ from knowledge.outline.faqs import faq_entries
 from knowledge.outline.labels import is_caption, is_labelled
 from knowledge.outline.packing import packed
 from knowledge.outline.structure import OutlinedArticle
+from knowledge.outline.titles import is_masthead, is_office
 from knowledge.outline.unwrapping import one_line
 from knowledge.outline.words import any_of
 
@@ -29,8 +31,9 @@ def title_above(table: Table) -> str:
 def as_paragraphs(table: Table) -> list[Block] | None:
     """A guide laid out as a form (办理时限 | 15日), or a single column, is read as running text."""
     rows = [[cell.text for cell in distinct(row)] for row in table.rows]
-    if all(len(row) == 1 for row in rows):
-        return [Paragraph(line) for row in rows for line in row[0].split("\n")]
+    is_red_head = len(rows) <= 8 and all(is_masthead(text) or is_office(squeeze(text)) for row in rows for text in row)
+    if is_red_head or all(len(row) == 1 for row in rows):
+        return [Paragraph(line) for row in rows for text in row for line in text.split("\n")]
     labelled = sum(bool(_GUIDE_FIELD.fullmatch(squeeze(row[0]))) for row in rows)
     header = rows[_header_index(table.rows)]
     if labelled < max(2, len(rows) / 3) or all(_GUIDE_FIELD.fullmatch(text) for text in header[:2]):
@@ -75,6 +78,8 @@ def row_lines(table: Table) -> list[str]:
             group = f"{text}；" if is_caption(text, 30) and "：" not in text else ""
             lines.append(text)
         else:
+            if group and lines[-1:] == [group[:-1]]:
+                lines.pop()
             lines.append(group + "；".join(_named_values(row, names)))
     return lines
 
@@ -108,7 +113,7 @@ def _names_columns(row: list[Cell]) -> bool:
 
 def _is_subdivided(upper: list[Cell], lower: list[Cell]) -> bool:
     columns = list(zip(upper, lower, strict=False))
-    splits = any(a is b and a.text and c is not d for (a, c), (b, d) in zip(columns, columns[1:], strict=False))
+    splits = any(a is b and a.text and c is not d for (a, c), (b, d) in itertools.pairwise(columns))
     return splits and any(above is below or not below.text or not above.text for above, below in columns)
 
 

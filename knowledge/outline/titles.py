@@ -12,6 +12,7 @@ from knowledge.outline.words import any_of
 _REMARK = r"[（(][^（()）]{1,20}[）)]"
 _ENDS_TITLE = re.compile(rf"{any_of('rule_kinds', 'document_kinds')}》?(?: ?{_REMARK}){{0,2}}$")
 _EDITION = re.compile(r"[（(][^（()）]{0,12}(?:试行|暂行|稿|草案|修[订正]|版)[^（()）]{0,4}[）)]")
+_SITE_NAME = re.compile("(网|网站|门户|之窗|在线|频道)$")
 _GUIDE_FIELD = re.compile(any_of("guide_fields"))
 OFFICE = re.compile(rf"(?:[{HAN}（）]{{0,40}}{any_of('office_kinds')}[ 、]?){{1,6}}+")
 NUMBER = re.compile(
@@ -42,21 +43,33 @@ def is_masthead(text: str) -> bool:
 
 def find_title(blocks: list[Block], hint: str) -> Title | None:
     head = _head(blocks)
-    usable = [index for index, line in enumerate(head) if _may_be_title(line.text)]
-    levels = [
-        block.level for block in blocks if isinstance(block, Paragraph) and block.level and not is_labelled(block.text)
+    usable = {index for index, line in enumerate(head) if _may_be_title(line.text)}
+    lines = [(i, head[i]) for i in sorted(usable) if not _SITE_NAME.search(head[i].text)]
+    tops = sum(isinstance(b, Paragraph) and b.level == 1 and not is_labelled(b.text) for b in blocks)
+    hinted = [i for i, line in lines if len(line.text) > 5 and squeeze(line.text) in squeeze(hint)]
+    marked = [
+        i for i, line in lines[:3] if line.level == 1 and (tops == 1 or i == 0) and (len(line.text) > 6 or not hint)
     ]
-    hinted = [i for i in usable if len(head[i].text) > 5 and squeeze(hint).startswith(squeeze(head[i].text))]
-    marked = [i for i in usable[:3] if head[i].level == 1 and (levels.count(1) == 1 or i == 0)]
     named = [
-        i for i in usable if _ENDS_TITLE.search(head[i].text) and (len(head[i].text) > 4 or i - 1 in usable or i == 0)
+        i for i, line in lines if _ENDS_TITLE.search(line.text) and (len(line.text) > 4 or i - 1 in usable or i == 0)
     ]
-    plain = [i for i in usable[:1] if len(blocks) > 1 and is_caption(head[i].text, 60) and "：" not in head[i].text]
+    plain = [
+        i
+        for i, line in lines[:1]
+        if len(blocks) > 1 and is_caption(line.text, 60) and not re.search("：|[？?]$", line.text)
+    ]
+    # A short name such as 网上申办流程, well below a longer first line, is a heading.
+    if plain and named and named[0] > plain[0] + 1 and len(head[named[0]].text) < min(8, len(head[plain[0]].text) + 1):
+        named = []
     for index in (*marked, *hinted, *named, *plain):
-        title = _whole(head, index, set(usable))
+        title = _whole(head, index, usable)
         if not is_office(title.text):
             return title
     return None
+
+
+def names_document(text: str) -> bool:
+    return _may_be_title(text) and is_caption(text, 60) and bool(_ENDS_TITLE.search(text) or text.endswith("表"))
 
 
 def enacted_title(blocks: list[Block], title: str) -> str:
@@ -122,9 +135,10 @@ def _whole(head: list[Paragraph], index: int, usable: set[int]) -> Title:
         text = (
             head[start].text + (" " if is_office(head[start].text) and is_office(head[start + 1].text) else "") + text
         )
+    text = re.sub("^附件?[0-9一二三四五六七八九十]{0,2}[:： ]+(?=.)", "", text)
     if re.fullmatch("《[^《》]+》", text):
         text = text[1:-1]
-    return Title(text, start, end)
+    return Title(re.sub(r"（([^()（）]*)\)|\(([^()（）]*)）", r"（\1\2）", text), start, end)
 
 
 def _runs_on(text: str, line: Paragraph, below: Paragraph) -> bool:
@@ -146,6 +160,6 @@ def _leads_in(above: Paragraph, line: Paragraph, text: str, is_first_line: bool)
         return text.startswith("关于") or is_office(line.text)
     if "关于" not in text and re.search("的.{0,4}(通知|意见|函|批复|公告|通告|决定)$", text):
         return True
-    if _ENDS_TITLE.search(above.text) or _OWN_PLACE.match(text) or "关于" in text or above.text.endswith("网"):
+    if _ENDS_TITLE.search(above.text) or _OWN_PLACE.match(text) or "关于" in text or _SITE_NAME.search(above.text):
         return False
     return above.prominent == line.prominent and (line.prominent or is_first_line or bool(_OWN_PLACE.match(above.text)))

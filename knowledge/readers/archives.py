@@ -9,7 +9,15 @@ from typing import IO
 from lxml import etree
 
 from knowledge.outline.structure import UnreadableFile
-from knowledge.readers.limits import ENCRYPTED, MAX_UNPACKED_BYTES, MAX_UPLOAD_BYTES, check_characters, check_elements
+from knowledge.readers.limits import (
+    BODY_TOO_LARGE,
+    ENCRYPTED,
+    MAX_UNPACKED_BYTES,
+    MAX_UPLOAD_BYTES,
+    UNPACKS_TOO_LARGE,
+    check_characters,
+    check_elements,
+)
 
 Element = etree._Element
 _CHUNK = 1 << 16
@@ -21,7 +29,7 @@ class Archive:
         entries = self._zip.infolist()
         # zipfile never yields more than an entry's declared size, so the declared sizes can be trusted.
         if sum(entry.file_size for entry in entries) > MAX_UNPACKED_BYTES:
-            raise UnreadableFile("文件解压后超过 1 GB 的上限。请删去其中的大图片或拆分后上传。")
+            raise UnreadableFile(UNPACKS_TOO_LARGE)
         if any(entry.flag_bits & 1 for entry in entries):
             raise UnreadableFile(ENCRYPTED)
         self._entries = {entry.filename.replace("\\", "/").lstrip("/").lower(): entry for entry in entries}
@@ -77,7 +85,7 @@ def _check_size(stream: IO[bytes]) -> None:
         count += chunk.count(b"<") - chunk.count(b"</") + chunk.count(b"=") // 2
         check_elements(count)
         if size > MAX_UPLOAD_BYTES:
-            raise UnreadableFile("文件的正文解压后超过 100 MB 的上限。请拆分后分别上传。")
+            raise UnreadableFile(BODY_TOO_LARGE)
     stream.seek(0)
 
 

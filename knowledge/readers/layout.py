@@ -1,5 +1,6 @@
 """From words placed on a page to its lines and tables. Distances grow rightwards and downwards."""
 
+import itertools
 from collections.abc import Callable
 from dataclasses import dataclass
 from statistics import median
@@ -61,7 +62,7 @@ def _rows(spans: list[Span]) -> list[list[Span]]:
 def _joined(row: list[Span]) -> Span:
     size = median(span.size for span in row)
     pieces = [row[0].text]
-    for before, span in zip(row, row[1:], strict=False):
+    for before, span in itertools.pairwise(row):
         if span.text == before.text and span.left - before.left < (before.right - before.left) / 4:
             continue  # printed twice to look bold
         between_words = before.text[-1].isascii() and span.text[0].isascii()

@@ -11,6 +11,8 @@ MAX_PARAGRAPHS = 300_000
 MAX_CELLS = 1_000_000
 MAX_ELEMENTS = 3_000_000
 
+UNPACKS_TOO_LARGE = "文件解压后超过 1 GB 的上限。请删去其中的大图片或拆分后上传。"
+BODY_TOO_LARGE = "文件的正文解压后超过 100 MB 的上限。请拆分后分别上传。"
 ENCRYPTED = "文件已加密。请去掉密码后重新上传。"
 
 

@@ -6,6 +6,7 @@ from statistics import median
 
 from knowledge.outline.blocks import Block, Paragraph, Table
 from knowledge.outline.cleaning import clean, squeeze
+from knowledge.outline.dates import is_date
 from knowledge.outline.labels import SENTENCE_END, article_label, is_labelled, is_mention
 from knowledge.outline.unwrapping import join_lines
 from knowledge.readers.layout import Page, Span
@@ -137,6 +138,8 @@ class _Flow:
         text = clean(line.text)
         finished = above.text.rstrip().rstrip("”）").endswith(SENTENCE_END)
         if not 0.7 < line.size / above.size < 1.4 or line.middle - above.middle > 3.5 * max(line.size, above.size):
+            return False
+        if is_date(text):
             return False
         if is_labelled(text) and not is_mention(text):
             label = article_label(text)

@@ -1,6 +1,7 @@
 """PDF: each page from its text layer or, where it has none worth reading, by OCR."""
 
 import ctypes
+import itertools
 import threading
 import unicodedata
 from collections.abc import Callable, Iterator
@@ -14,6 +15,7 @@ from knowledge.outline.blocks import Content
 from knowledge.outline.structure import UnreadableFile
 from knowledge.readers.layout import Page, Progress, Span, lay_out
 from knowledge.readers.limits import ENCRYPTED, check_characters, check_pages
+from knowledge.readers.pdf_streams import check_streams
 from knowledge.readers.ruled_tables import Rule
 from knowledge.readers.scans import SCAN_PIXELS, Scans
 
@@ -35,6 +37,7 @@ class _Drawn(NamedTuple):
 
 
 def read_pdf(data: bytes, progress: Progress, ocr: bool) -> Content:
+    check_streams(data)
     scans, pages, characters = Scans(ocr), [], 0
     with _LOCK:
         document = _open(data)
@@ -167,6 +170,6 @@ def _rules(path: pdfium.PdfObject, count: int, upright: Transform) -> list[Rule]
             figures.append([])
         figures[-1].append(upright(*matrix.on_point(x.value, y.value)))
     if stroke.value:
-        figures = [list(pair) for figure in figures for pair in zip(figure, figure[1:], strict=False)]
+        figures = [list(pair) for figure in figures for pair in itertools.pairwise(figure)]
     boxes = [Rule(*map(min, zip(*f, strict=True)), *map(max, zip(*f, strict=True))) for f in figures if len(f) > 1]
     return [box for box in boxes if min(box.right - box.left, box.bottom - box.top) < 3]

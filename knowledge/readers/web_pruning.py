@@ -43,7 +43,8 @@ def prune(root: Element, title: str) -> None:
     for element in list(root.iter()):
         names = f"{element.tag} {element.get('class', '')} {element.get('id', '')}".lower()
         is_hidden = _HIDDEN.search(element.get("style", "")) or element.get("hidden") is not None
-        if (is_hidden or _SITE_PARTS.search(names)) and sizes[element].weight < total * 0.4:
+        is_tab = re.search("tab(?!le)|pane", names)  # a guide's other tabs are hidden until clicked
+        if ((is_hidden and not is_tab) or _SITE_PARTS.search(names)) and sizes[element].weight < total * 0.4:
             _empty(element)
     sizes = _sizes(root)
     main = root

@@ -12,6 +12,7 @@ from knowledge.readers.word_numbering import Numbering, Styles, inherited
 # Deleted and moved-away text, the second copy of a drawing, pinyin guides, comments and formatting.
 _UNREAD = {"del", "moveFrom", "Fallback", "rt", "annotation", "pPr", "rPr", "sectPr", "sdtPr", "footnote", "endnote"}
 _CHARACTERS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+_WIDE = 3_600_000  # 10 cm: wider than a seal or a logo
 _OFF = ("0", "false", "off")
 
 
@@ -47,6 +48,12 @@ class _Reader:
         content = Content([block for body in root.iter("body") for block in self._blocks(body)])
         if next(root.iter("ins", "del"), None) is not None:
             content.warnings.append("文件中有尚未接受的修订，已按接受全部修订后的文字导入，请确认这是定稿。")
+        if any(number(size, 0, "cx") > _WIDE and number(size, 0, "cy") > _WIDE / 2 for size in root.iter("extent")):
+            content.warnings.append(
+                "文件中有较大的图片，其中的文字没有读取。如果是流程图或表格，请把内容补充到条文中。"
+            )
+        if next(root.iter("oMath"), None) is not None:
+            content.warnings.append("文件中有公式，分数和上下标可能读错，请核对。")
         if next(root.iter("altChunk"), None) is not None:
             content.warnings.append("文件中嵌入的网页或文档没有读取。请用 Word 或 WPS 打开后另存，再重新上传。")
         return content
