@@ -1,5 +1,6 @@
 """Choosing the provision that each clause of a claim restates."""
 
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -78,7 +79,7 @@ def _value(term: Term, link: Link, clause: Clause) -> float:
             return term.weight
         selects = clause.is_condition or clause.is_label
         return term.weight * (0.4 if selects else 0.75)
-    agreement = 1.0 if bool(term.denied_by) == bool(link.term.denied_by) else 0.9
+    agreement = 1.0 if bool(term.denied_by) == bool(link.term.denied_by) else 0.85
     return (0.6 if term.is_actor else term.weight) * link.score**2 * agreement
 
 
@@ -97,7 +98,7 @@ def _preference(provision: Provision, statement: Statement, hints: Sequence[int]
     source = provision.source
     introduced = provision.vocabulary.share_of(term for clause in statement.lead_in for term in clause.words)
     named = min(2, sum(reference.names(source) for reference in statement.references))
-    brevity = 10 / (40 + len(provision.text) + (len(provision.lead.text) if provision.lead else 0))
+    brevity = -0.5 * math.log(30 + len(provision.text) + (len(provision.lead.text) / 2 if provision.lead else 0))
     tie_break = 0.05 * (source.number in hints) - 0.0001 * source.number
     return 0.7 * introduced + 0.8 * named + 1.5 * source.relevance + brevity + tie_break
 

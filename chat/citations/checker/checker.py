@@ -6,7 +6,7 @@ from functools import cached_property
 from chat.citations.checker import support
 from chat.citations.checker.alignment import align
 from chat.citations.checker.clauses import Vocabulary, read_clauses
-from chat.citations.checker.conflicts import Objection, objections
+from chat.citations.checker.conflicts import Objection, objections, objections_of_rivals
 from chat.citations.checker.disagreement import disagreeing
 from chat.citations.checker.evidence import quotation, supporting_words, whole
 from chat.citations.checker.library import Candidates, Library
@@ -61,7 +61,7 @@ class Checker:
 def _judge(alignment: Alignment) -> Finding:
     restated = [pair for pair in alignment.pairs if _restates(pair, alignment)]
     quoted = quotation(alignment)
-    raised = [*objections(alignment), *_wrong_references(alignment)]
+    raised = [*objections(alignment), *_wrong_references(alignment)] or list(objections_of_rivals(alignment))
     if quoted:
         raised = [x for x in raised if x.reason is Reason.REFERENCE or alignment.statement.lead_in]
     for objection in raised:

@@ -118,7 +118,7 @@ def likeness(term: Term, other: Term) -> float:
     if term.word.isascii() or (term.is_actor and other.is_actor and min(len(term.senses), len(other.senses)) > 1):
         return 0.0
     if len(term.word) > 1 and len(other.word) > 1 and (term.word in other.word or other.word in term.word):
-        return SAME if len(term.word) < len(other.word) or term.kind == "office" else 0.65
+        return SAME if len(term.word) < len(other.word) or term.kind == other.kind == "office" else 0.65
     if term.kind == "office":
         return 0.0
     shared = len(set(term.word) & set(other.word))

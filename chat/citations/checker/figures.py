@@ -51,7 +51,7 @@ _UNIT = "|".join(
 _DAY = r"(?:\d{1,2}|[一二三四五六七八九十]{1,3})"
 _YEAR = r"(?:(?:19|20)\d\d|[一二][九〇零][〇零一二三四五六七八九]{2})"
 _FIGURE = re.compile(
-    rf"(?P<iso>{_YEAR}[-/.]\d\d?[-/.]\d\d?)"
+    rf"(?=[\d¥$a-z{_HAN[1:-1]}半每按过减周星礼])(?:(?P<iso>{_YEAR}[-/.]\d\d?[-/.]\d\d?)"
     rf"|(?P<date>(?:{_YEAR} ?年度? ?)?{_DAY} ?月(?![以内])份?(?: ?{_DAY} ?[日号])?|{_YEAR} ?年度?)"
     r"|(?P<phone>(?:\(0\d{2,3}\) ?|0\d{2,3}[- ]?)\d{5,8}(?!\d)|[48]00-?\d{3}-?\d{4}|1\d\d[- ]\d{4}[- ]\d{4})"
     r"|(?P<clock>\d\d?(?::\d\d|[点时](?:半|\d\d分?)?))"
@@ -61,7 +61,7 @@ _FIGURE = re.compile(
     rf"|(?P<currency>[¥$]|rmb ?)(?P<price>{_NUMBER})元?"
     rf"|(?:(?P<low>{_NUMBER}) ?(?P<low_unit>{_UNIT})? ?(?:至|到|[-~—–]|to) ?)?"
     rf"(?P<number>{_NUMBER}|半|[每按](?=[年月日天周季](?![期度])|季度))[多余]? ?(?P<and_half>个半(?=月|小时))?(?P<unit>{_UNIT})(?P<then_half>半)?"
-    rf"|(?:(?P<bare_low>(?:{_DIGITS})万?)[至到])?(?P<bare>(?:{_DIGITS})[万亿]?)"
+    rf"|(?:(?P<bare_low>(?:{_DIGITS})万?)[至到])?(?P<bare>(?:{_DIGITS})[万亿]?))"
 )
 _BEFORE = re.compile(
     rf"(?:(?P<least>{pattern('figures.at_least').pattern})|(?P<most>{pattern('figures.at_most').pattern}))[了为是]? ?$"

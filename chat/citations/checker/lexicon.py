@@ -55,11 +55,14 @@ def pattern(name: str) -> re.Pattern[str]:
 
 
 ROLES = {word: role for role, words in table("roles").items() for word in _words(words)}
-EMPTY, LIGHT, NOT_NEGATIVE = (frozenset(_words(table("weights")[key])) for key in ("empty", "light", "not_negative"))
-FORBIDDING = frozenset(_words(table("weights")["forbidding"]))
+_CLASSES = {name: frozenset(_words(words)) for name, words in table("weights").items()}
+EMPTY, LIGHT, NOT_NEGATIVE = _CLASSES["empty"], _CLASSES["light"], _CLASSES["not_negative"]
+FORBIDDING, EXCUSING = _CLASSES["forbidding"], _CLASSES["excusing"]
+
 REWRITES = {word: _words(line.split("=")[1]) for line in _lines("rewrites") for word in _words(line.split("=")[0])}
 SYNONYMS = _groups(_lines("synonyms"))
 OFFICES = _groups(_lines("offices"))
 PARTIES = _groups(_lines("parties"))
 OPPOSITES = _opposites()
 KNOWN = frozenset().union(ROLES, EMPTY, LIGHT, NOT_NEGATIVE, REWRITES, SYNONYMS, OFFICES, PARTIES, OPPOSITES)
+BEGINNINGS = frozenset(word[:length] for word in KNOWN for length in range(1, len(word)))

@@ -71,11 +71,20 @@ class Provision:
 
     @cached_property
     def in_context(self) -> list[Clause]:
-        return [*self.stated, *self.source.heading, *self.source.title]
+        return [*self.stated, *self._elided, *self.source.heading, *self.source.title]
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
         return Vocabulary(self.in_context)
+
+    @property
+    def _elided(self) -> list[Clause]:
+        """In "累计工作满1年的，5天；满10年的，10天" the second part leaves 累计工作 unsaid."""
+        if self.start == self.sentence or not any(t.figure for c in self.clauses[:1] for t in c.words[:2]):
+            return []
+        opening = read_clauses(self.source.text, self.sentence, self.start)[:1]
+        first = next((term for clause in opening for term in clause.words if term.figure), None)
+        return read_clauses(self.source.text, self.sentence, first.start) if first else []
 
     def leading_to(self, clause: Clause) -> list[Clause]:
         """The clauses before one, back to the last semicolon, nearest first."""

@@ -15,6 +15,7 @@ HEAVY = 0.7
 _LONGEST_PHRASE = 6
 _OFFICE_ENDING = lexicon.pattern("clauses.office_ending")
 _PARTY_ENDING = lexicon.pattern("clauses.party_ending")
+_FAR_REACHING = lexicon.FORBIDDING | lexicon.EXCUSING
 _NEGATIVE_PREFIXES = "不未无非没"
 
 
@@ -69,6 +70,8 @@ def _words(text: str, offset: int) -> Iterator[Term]:
         word, tag, start, end = tokens[index]
         phrase, taken = word, 1
         for length, (more, _, _, more_end) in enumerate(tokens[index + 1 : index + _LONGEST_PHRASE], 2):
+            if phrase not in lexicon.BEGINNINGS:
+                break
             phrase += more
             if phrase in lexicon.KNOWN:
                 word, tag, end, taken = phrase, "", more_end, length
@@ -105,7 +108,9 @@ def _parts(word: str) -> list[str]:
         steering = lexicon.ROLES.get(word[0]) in ("must", "may", "only") and word[1] in lexicon.KNOWN
         timing = word[1] in "前后" and word[0] in lexicon.SYNONYMS
         return list(word) if timing or (steering and word[0] in "应须需可仅只") else [word]
-    for cut in sorted(range(1, len(word)), key=lambda cut: abs(cut - len(word) / 2)):
+    if len(word) == 3 and (_PARTY_ENDING.search(word) or _OFFICE_ENDING.search(word)):
+        return [word]
+    for cut in sorted(range(len(word) - 1, 0, -1), key=lambda cut: abs(cut - len(word) / 2)):
         halves = word[:cut], word[cut:]
         if all(half in lexicon.KNOWN or (len(half) > 1 and rjieba.has_word(half)) for half in halves):
             return [*_parts(halves[0]), *_parts(halves[1])]
@@ -133,7 +138,9 @@ def _describe(word: str, tag: str) -> tuple[str, float, frozenset[str], str, str
 def _mark_actors(terms: list[Term]) -> None:
     """An office or party that no list has is known by its ending: 出让人, or the 林业 of 林业主管部门."""
     for index, term in enumerate(terms):
-        if term.kind != "office" and len(term.word) > 2 and _OFFICE_ENDING.search(term.word):
+        if len(term.word) < 2 or term.figure:
+            continue
+        if len(term.word) > 2 and _OFFICE_ENDING.search(term.word) and not _OFFICE_ENDING.fullmatch(term.word):
             term.kind = "office"
         elif term.kind == "noun" and len(term.word) > 2 and _PARTY_ENDING.search(term.word):
             term.kind = "party"
@@ -159,12 +166,12 @@ def _mark_denials(terms: list[Term]) -> None:
             for earlier in terms[:index]:
                 earlier.denied_by = earlier.denied_by or term
         elif term.word == "的":
-            if denials and denials[-1].word not in lexicon.FORBIDDING:
+            if denials and denials[-1].word not in _FAR_REACHING:
                 denials.pop()
         elif term.role in ("turn", "must", "provided") and denials and terms[index - 1] is not denials[-1]:
             denials.clear()
         elif term.weight and denials:
-            term.denied_by = denials[-1]
+            term.denied_by = denials.pop() if denials[-1].word == "非" else denials[-1]
 
 
 def _mark_force(terms: list[Term]) -> None:
@@ -172,6 +179,6 @@ def _mark_force(terms: list[Term]) -> None:
     for term in terms:
         if term.role in ("may", "must", "optional") and not (force and force.role == "optional"):
             force = term
-        elif term.word in lexicon.FORBIDDING:
+        elif term.word in _FAR_REACHING:
             force = None
         term.governed_by = force

@@ -16,7 +16,12 @@ def changed_actor(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
         if not term.is_actor or term in pair.firm:
             continue
         is_office, nearby = term.kind == "office", alignment.stands_near(term, pair)
-        if not is_office and (term in pair.links or not (nearby or term.word in PARTIES)):
+        resembles = term in pair.links and (pair.links[term].term.is_actor or pair.links[term].score > 0.6)
+        if not is_office and (
+            resembles
+            or (alignment.statement.asked.score(term) == 1 and not nearby)
+            or not (nearby or term.word in PARTIES)
+        ):
             continue  # perhaps an everyday word for the same person
         for clause in pair.provision.stated:
             for other in clause.words:

@@ -6,7 +6,7 @@ from chat.citations.checker.clauses import SAME, Clause, Vocabulary, likeness
 from chat.citations.checker.conflicts.objection import Objection, differs, quote
 from chat.citations.checker.lexicon import OPPOSITES, pattern
 from chat.citations.checker.pairs import Alignment, Pair
-from chat.citations.checker.terms import HEAVY, Term
+from chat.citations.checker.terms import HEAVY, LIGHT, Term
 from chat.citations.findings import Reason
 
 _APPROVAL = pattern("clauses.approval")
@@ -23,17 +23,24 @@ def opposite_word(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
     for term in pair.clause.words:
         if term.word not in OPPOSITES or (term in pair.firm and pair.firm[term].clause in touched):
             continue
-        for clause in touched:
+        for clause in pair.provision.stated:
             for other in clause.words:
                 opposed = other.word in OPPOSITES[term.word] and bool(other.denied_by) == bool(term.denied_by)
-                if opposed and said.score(other) < SAME and _share_neighbour(term, other, clause, pair):
+                if (
+                    opposed
+                    and said.score(other) < SAME
+                    and ((_is_plain(term, other) and clause in touched) or _share_neighbour(term, other, clause, pair))
+                ):
                     yield differs(Reason.CONDITION, pair, alignment, pair.clause, clause)
                     return
 
 
+def _is_plain(term: Term, other: Term) -> bool:
+    """Verbs and single characters have many uses, so they are opposed only next to the same word."""
+    return all(len(word.word) > 1 and word.kind != "verb" for word in (term, other))
+
+
 def _share_neighbour(term: Term, other: Term, clause: Clause, pair: Pair) -> bool:
-    if len(term.word) > 1 and len(other.word) > 1 and term.word not in ("申请", "提交", "受理"):
-        return True
     mine, theirs = pair.clause.words.index(term), clause.words.index(other)
     around = clause.words[max(0, theirs - 1) : theirs + 2]
     beside = pair.clause.words[max(0, mine - 1) : mine + 2]
@@ -95,7 +102,8 @@ def changed_start(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
 
 def _start(clause: Clause) -> list[Term]:
     event = _STARTING_POINT.search(clause.text)
-    return [t for t in clause.words if event and event.start(1) <= t.start - clause.start < event.end(1)]
+    inside = (t for t in clause.words if event and event.start(1) <= t.start - clause.start < event.end(1))
+    return [term for term in inside if term.weight > LIGHT]
 
 
 def unsaid_conditions(pair: Pair, alignment: Alignment) -> Iterator[Clause]:
@@ -109,7 +117,8 @@ def unsaid_conditions(pair: Pair, alignment: Alignment) -> Iterator[Clause]:
         # Words that the rule itself repeats say nothing of its condition.
         rule = Vocabulary([pair.main, *pair.provision.source.title])
         own = [term for term in clause.words if rule.score(term) < 1 and not term.is_actor]
-        if own and max(alignment.said.share_of(own), statement.asked.share_of(own)) < 0.2:
+        touched = [term for term in own if alignment.said.score(term) >= 0.6 or statement.asked.score(term) >= 0.5]
+        if sum(term.weight for term in touched) < 0.2 * sum(term.weight for term in own):
             yield clause
 
 
@@ -122,6 +131,19 @@ def dropped_condition(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
     for clause in unsaid_conditions(pair, alignment):
         if is_general or has_figure or _SPECIAL.search(clause.text):
             yield Objection(Reason.UNCONFIRMED, pair, f"回答没有提到原文的条件“{quote(pair.provision, clause)}”")
+
+
+def mixed_cases(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
+    """The condition of one case, with what follows from another case of the same article."""
+    earlier = alignment.pairs[: alignment.pairs.index(pair) + 1]
+    case = next((p for p in reversed(earlier) if p.clause.is_condition or p.clause.is_label), pair)
+    provision = pair.provision
+    if case.provision is provision or case.provision.source is not provision.source or len(provision.clauses) < 2:
+        return
+    opening = provision.clauses[0]
+    unsaid = [term for term in opening.words if term.weight >= HEAVY and alignment.said.score(term) < SAME]
+    if unsaid and opening is not pair.main and Pair(case.clause, provision).found < case.found - 0.7:
+        yield Objection(Reason.UNCONFIRMED, pair, f"原文的这一句说的是“{quote(provision, opening)}”")
 
 
 def other_row(pair: Pair, alignment: Alignment) -> Iterator[Objection]:

@@ -6,7 +6,7 @@ from chat.citations.checker.clauses import Link
 from chat.citations.checker.conflicts.objection import Objection, differs
 from chat.citations.checker.lexicon import pattern
 from chat.citations.checker.pairs import Alignment, Pair
-from chat.citations.checker.terms import HEAVY, Term
+from chat.citations.checker.terms import Term
 from chat.citations.findings import Reason
 
 _DIRECTIONS = pattern("claims.directions")
@@ -29,10 +29,11 @@ def changed_force(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
             continue
         links = [link for term, link in pair.firm.items() if term.governed_by is mine and not term.is_actor]
         theirs = [(modal, link) for link in links if (modal := _modal(link, pair))]
-        if not theirs or any(modal.role == mine.role for modal, _ in theirs):
+        # The word nearest the modal decides: further on, the source may have passed to another.
+        if not theirs or any(modal.role == mine.role for modal, _ in theirs[:2]):
             continue
         modal, link = theirs[0]
-        if _hardens(mine, pair) if mine.role == "must" else _softens(mine, modal, pair):
+        if _hardens(pair) if mine.role == "must" else _softens(mine, modal, pair):
             yield differs(Reason.MODALITY, pair, alignment, pair.clause, link.clause)
 
 
@@ -48,16 +49,16 @@ def _modal(link: Link, pair: Pair) -> Term | None:
     return None
 
 
-def _hardens(mine: Term, pair: Pair) -> bool:
+def _hardens(pair: Pair) -> bool:
     return bool(_STRICT.search(pair.clause.text)) or (pair.share >= 0.8 and not pair.clause.is_condition)
 
 
 def _softens(mine: Term, modal: Term, pair: Pair) -> bool:
     clause = pair.clause
-    if modal.role != "must" or not _STRICT.fullmatch(modal.word) or _HEDGE.search(clause.text):
+    if modal.role != "must" or not _STRICT.fullmatch(modal.word) or mine.word[0] == "能" or _HEDGE.search(clause.text):
         return False
-    governed = [term for term in clause.words if term.governed_by is mine and term.weight >= HEAVY]
-    literal = sum(term in pair.firm for term in governed) / (len(governed) or 1)
+    governed = [term for term in clause.words if term.governed_by is mine]
+    literal = sum(term.weight for term in governed if term in pair.firm) / sum(term.weight for term in governed)
     if _DIRECTIONS.search(clause.text):
         following = pair.provision.source.text[modal.end : modal.end + 2]
         return literal == 1 and "您" not in clause.text and mine.word + following in clause.text

@@ -60,16 +60,17 @@ def _tells_of_overrun(term: Term, pair: Pair) -> bool:
 
 def _fit(term: Term, link: Link, pair: Pair, alignment: Alignment) -> float:
     """How like the claim's are the words that lead up to a source figure."""
-    theirs = Vocabulary(_setting(link.term, link.clause, pair.provision.leading_to(link.clause)))
+    opening = takewhile(lambda other: not (other.is_condition or _has_its_like(other, term)), pair.provision.clauses)
+    theirs = Vocabulary([*opening, *_setting(term, link.clause, pair.provision.leading_to(link.clause))])
     clauses = alignment.statement.clauses
     fit = 0.0
     for clause in _setting(term, pair.clause, clauses[: clauses.index(pair.clause)][::-1]):
         for word in clause.words:
-            if word.figure and word is not term:
-                alike = [x for x in theirs.matches(word) if x.score == 1 and x.term is not link.term]
+            if word.figure and not likeness(word, term):
+                alike = [x for x in theirs.matches(word) if x.score == 1]
                 fit += any(_bound(x.term) is _bound(word) for x in alike)
-            elif not term.start <= word.start < term.end:
-                fit += word.weight * theirs.score(word) ** 2
+            elif not word.figure and not term.start <= word.start < term.end:
+                fit += (1 if word.is_actor else word.weight) * theirs.score(word) ** 2
     for step in (-1, 1):
         mine, other = _beside(term, pair.clause.words, step), _beside(link.term, link.clause.words, step)
         fit += 0.4 * likeness(mine, other) if mine and other and not mine.figure and not _is_waiver(term) else 0
@@ -78,7 +79,11 @@ def _fit(term: Term, link: Link, pair: Pair, alignment: Alignment) -> float:
 
 def _setting(term: Term, clause: Clause, earlier: list[Clause]) -> list[Clause]:
     """A figure's clause, and those before it as far back as another figure of its kind."""
-    return [clause, *takewhile(lambda other: not any(likeness(term, word) for word in other.words), earlier)]
+    return [clause, *takewhile(lambda other: not _has_its_like(other, term), earlier)]
+
+
+def _has_its_like(clause: Clause, term: Term) -> bool:
+    return any(likeness(term, word) for word in clause.words)
 
 
 def _bound(term: Term) -> Bound | None:

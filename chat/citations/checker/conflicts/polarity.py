@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from chat.citations.checker.clauses import SAME, Clause, Vocabulary
+from chat.citations.checker.clauses import SAME, Clause, Link, Vocabulary
 from chat.citations.checker.conflicts.objection import Objection, differs
 from chat.citations.checker.lexicon import FORBIDDING, pattern
 from chat.citations.checker.pairs import Alignment, Pair
@@ -11,6 +11,7 @@ from chat.citations.findings import Reason
 
 _EITHER_WAY = pattern("claims.either_way")
 _EXCEPTS = pattern("claims.excepts")
+_PENALTY = pattern("clauses.penalty")
 _PROVISO = pattern("clauses.proviso")
 _EXCEPTION = pattern("clauses.exception")
 
@@ -34,8 +35,12 @@ def unmatched_denials(pair: Pair) -> dict[Term, list[Term]]:
     return {
         denial: scope
         for denial, scope in scopes(pair.clause).items()
-        if not any(link.term.denied_by for term in scope for link in pair.options[term])
+        if not any(link.term.denied_by and _is_close(link, term, pair) for term in scope for link in pair.options[term])
     }
+
+
+def _is_close(link: Link, term: Term, pair: Pair) -> bool:
+    return pair.affinity[link.clause] >= 0.75 * pair.affinity[pair.links[term].clause] and link.score >= 0.4
 
 
 def added_denial(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
@@ -52,10 +57,10 @@ def added_denial(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
         # A duty and its breach are two views of one rule: 应当登记 and 未登记的, 不得出借 and 出借的.
         if pair.clause.is_condition and any(link.term.force == "must" for link in affirmed):
             continue
-        if denial.word in FORBIDDING and _is_offence(source, pair):
+        if denial.word in FORBIDDING and any(_PENALTY.search(clause.text) for clause in pair.provision.stated):
             continue
         needed = any(clause.roles & {"provided", "must"} for clause in pair.provision.stated)
-        if not (needed and len(scopes(pair.clause)) == 2):  # 未经同意不得转让 is 经同意方可转让
+        if not (needed and len(scopes(pair.clause)) == 2 and not source.denies):  # 未经同意不得转让 is 经同意方可转让
             yield differs(Reason.NEGATION, pair, alignment, pair.clause, source)
 
 
@@ -64,19 +69,19 @@ def _has_spare_denial(source: Clause, alignment: Alignment) -> bool:
     return any(all(alignment.said.score(term) < SAME for term in scope) for scope in scopes(source).values())
 
 
-def _is_offence(source: Clause, pair: Pair) -> bool:
-    return source.is_condition and not any("may" in clause.roles for clause in pair.provision.stated[:2])
-
-
 def dropped_denial(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
-    if _is_beside_the_point(pair) or any(clause.denies for clause in alignment.statement.lead_in):
+    if _is_beside_the_point(pair):
         return
+    provision = pair.provision
+    is_denied_above = any(clause.denies for clause in alignment.statement.lead_in)
     for source in dict.fromkeys(link.clause for link in pair.firm.values()):
+        if is_denied_above and not (provision.lead and source in provision.clauses):
+            continue
         for denial, scope in scopes(source).items():
             kept = [mine for mine, link in pair.firm.items() if link.term in scope]
             if denial.role == "not_after" or not _keeps_core(scope, kept, pair):
                 continue
-            if any(link.term.denied_by for term in scope for link in alignment.said.matches(term)):
+            if any(t.denied_by and x.term in scope for p in alignment.pairs for t, x in p.links.items()):
                 continue
             if source is not pair.main and all(_is_affirmed_too(mine, pair) for mine in kept):
                 continue
@@ -87,7 +92,7 @@ def dropped_denial(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
 def _keeps_core(scope: list[Term], kept: list[Term], pair: Pair) -> bool:
     """Whether the claim repeats what is denied, and not merely something that the denial mentions."""
     head = next((term for term in scope if term.weight > LIGHT), scope[0])
-    share = sum(mine.weight for mine in kept) / min(4, sum(term.weight for term in scope))
+    share = sum(mine.weight for mine in kept) / min(3, sum(term.weight for term in scope))
     return share >= (0.4 if any(pair.firm[mine].term is head for mine in kept) else 0.75)
 
 
@@ -100,7 +105,7 @@ def _is_denied_otherwise(source: Clause, kept: list[Term], pair: Pair, alignment
     if unmatched_denials(pair) or (source not in pair.provision.clauses and any(c.denies for c in clauses)):
         return True
     is_duty = any(mine.force == "must" for mine in kept)
-    if source.is_condition and is_duty:
+    if is_duty and (source.is_condition or any(_PENALTY.search(clause.text) for clause in stated)):
         return True
     denials = sum(len(scopes(clause)) for clause in stated)
     if denials > 1 and (is_duty or any("provided" in clause.roles for clause in clauses)):
@@ -112,21 +117,19 @@ def _is_denied_otherwise(source: Clause, kept: list[Term], pair: Pair, alignment
 def ignored_exception(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
     """The claim applies a rule to the very case that the source excepts from it."""
     statement, provision = alignment.statement, pair.provision
-    if any(clause.denies or _EXCEPTS.search(clause.text) for clause in [*statement.clauses, *statement.lead_in]):
+    if any(_EXCEPTS.search(clause.text) for clause in [*statement.clauses, *statement.lead_in]):
         return
-    for clause in provision.stated:
-        if not _EXCEPTION.search(clause.text):
+    for index, clause in enumerate(provision.stated):
+        around = provision.stated[max(0, index - 1) : index + 2]
+        # An exception to a ban is rightly put as a permission.
+        if not _EXCEPTION.search(clause.text) or any(t.word in FORBIDDING for other in around for t in other.terms):
             continue
-        rule = [other for other in provision.stated if other is not clause]
-        if any(other.denies for other in rule if other.words and not other.roles & {"and"}):
-            continue  # an exception to a ban is rightly put as a permission
-        excepted = clause.words if clause in provision.clauses else [t for c in provision.clauses for t in c.words]
-        own = [t for t in excepted if clause not in provision.clauses or Vocabulary(rule).score(t) < SAME]
-        if (
-            own
-            and alignment.said.share_of(own) >= 0.6
-            and (pair.main is not clause or "regardless" in pair.clause.roles)
-        ):
+        excepted = [clause] if clause in provision.clauses else provision.clauses
+        rule = Vocabulary(other for other in provision.stated if other not in excepted)
+        own = [term for other in excepted for term in other.words if rule.score(term) < SAME]
+        kept = sum(term.weight for term in own if term.weight > LIGHT and alignment.said.score(term) >= SAME)
+        needed = 0.1 if "regardless" in pair.clause.roles else 0.7
+        if kept > needed * sum(term.weight for term in own) and any(p.main not in excepted for p in alignment.pairs):
             yield differs(Reason.NEGATION, pair, alignment, pair.clause, clause)
 
 
