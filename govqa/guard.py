@@ -60,7 +60,11 @@ class Guard:
             await send(message)
 
         try:
-            await self.within_size_limit(scope, receive, send_with_headers)
+            # PostgreSQL takes no NUL, not even in a look-up.
+            if "\x00" in scope["path"] or b"%00" in scope["query_string"]:
+                await JSONResponse({"detail": "网址里不能有 NUL 字符。"}, 400)(scope, receive, send_with_headers)
+            else:
+                await self.within_size_limit(scope, receive, send_with_headers)
         finally:
             # Neither the query nor an address, an id or a long number: they may identify a citizen.
             path = re.sub(r"\d{7,}", "-", UUID.sub("-", scope["path"]))[:200]

@@ -1,0 +1,20 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+
+from govqa.backups import BackupError, back_up
+
+
+class Command(BaseCommand):
+    help = "把数据库和上传的文件备份到一个文件里。不必停止服务。"
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", type=Path)
+
+    def handle(self, *, file: Path, **_: Any) -> None:
+        try:
+            back_up(file)
+        except (BackupError, OSError) as error:
+            raise CommandError(f"备份失败：{error}") from error
+        self.stdout.write(f"已备份到 {file}")

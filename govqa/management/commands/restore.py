@@ -1,0 +1,24 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+
+from govqa.backups import BackupError, restore
+from govqa.bootstrap import migrate, require_pgvector
+
+
+class Command(BaseCommand):
+    help = "从 backup 生成的文件恢复数据库和上传的文件。请先停止服务。"
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", type=Path)
+        parser.add_argument("--replace", action="store_true", help="替换数据库里现有的全部数据")
+
+    def handle(self, *, file: Path, replace: bool, **_: Any) -> None:
+        require_pgvector()
+        try:
+            restore(file, replace)
+        except (BackupError, OSError) as error:
+            raise CommandError(f"恢复失败：{error}") from error
+        migrate()
+        self.stdout.write(f"已从 {file} 恢复")

@@ -1,0 +1,71 @@
+"""What runs in each child of `serve`."""
+
+import gc
+import os
+import socket
+import sys
+import threading
+
+import uvicorn
+from django.conf import settings
+from django.core.management import call_command
+from django.db import connection
+from django.urls import get_resolver
+
+from govqa.bootstrap import set_up_django
+
+DRAIN_SECONDS = 5
+
+
+def run_web(descriptor: int) -> None:
+    from govqa.asgi import create_application
+    from govqa.services import warn_about_services
+    from knowledge.search import warm_up
+
+    # Connections wait in the listener's queue meanwhile, so /healthz answers only once questions can be served.
+    application = create_application()
+    get_resolver().url_patterns  # noqa: B018
+    warm_up()
+    connection.close()
+    gc.freeze()
+    threading.Thread(target=warn_about_services, daemon=True).start()
+    config = uvicorn.Config(
+        application,
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        ws="none",
+        proxy_headers=bool(settings.TRUSTED_PROXIES),
+        forwarded_allow_ips=settings.TRUSTED_PROXIES,
+        timeout_keep_alive=75,
+        timeout_graceful_shutdown=DRAIN_SECONDS,
+    )
+    uvicorn.Server(config).run([socket.socket(fileno=descriptor)])
+
+
+def run_worker() -> None:
+    # Citizens' questions come before imports.
+    os.nice(15)
+    call_command("procrastinate", "worker", "--concurrency=2", "--delete-jobs=successful")
+
+
+def exit_with_parent() -> None:
+    os.read(0, 1)
+    os._exit(1)
+
+
+def main(role: str, *arguments: str) -> None:
+    threading.Thread(target=exit_with_parent, daemon=True).start()
+    set_up_django()
+    if role == "web":
+        run_web(int(arguments[0]))
+    elif role == "worker":
+        run_worker()
+    else:
+        from govqa.demo import install_demo
+
+        install_demo()
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,70 @@
+"""Health, metrics and the throttled admin login."""
+
+from django.contrib import admin
+from django.contrib.auth.models import User
+from django.db import connection
+from django.db.models import F
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.utils.crypto import salted_hmac
+from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import csrf_protect
+from django.views.decorators.http import require_safe
+from prometheus_client import CONTENT_TYPE_LATEST
+
+from chat.access import admit_key
+from chat.api.errors import respond
+from chat.limits import address_digest, count_one
+from chat.models import Counter
+from chat.refusals import Refusal
+from govqa.metrics import current_metrics
+
+LOGIN_WINDOW_SECONDS = 15 * 60
+
+
+@require_safe
+@never_cache
+def health(request: HttpRequest) -> HttpResponse:
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT 1")
+    return JsonResponse({"status": "ok"})
+
+
+@require_safe
+@never_cache
+def metrics(request: HttpRequest) -> HttpResponse:
+    try:
+        if not admit_key(request.headers.get("Authorization", "")).all_apps:
+            raise Refusal(403, "需要可用于全部应用的密钥。")
+    except Refusal as refusal:
+        return respond(request, refusal)
+    return HttpResponse(current_metrics(), content_type=CONTENT_TYPE_LATEST)
+
+
+@csrf_protect
+def throttled_login(request: HttpRequest) -> HttpResponse:
+    if request.method in {"GET", "HEAD"}:
+        return admin.site.login(request)
+    counters = login_counters(request)
+    # Counted before the password is checked, so that parallel guesses gain nothing.
+    for name, most in counters.items():
+        count, seconds_left = count_one(name, LOGIN_WINDOW_SECONDS)
+        if count > most:
+            context = {**admin.site.each_context(request), "title": "登录次数太多", "minutes": seconds_left // 60 + 1}
+            response = render(request, "admin/login_throttled.html", context, status=429)
+            response["Retry-After"] = seconds_left
+            return response
+    response = admin.site.login(request)
+    if response.status_code == 302:
+        own, *shared = counters
+        Counter.objects.filter(name=own).delete()
+        Counter.objects.filter(name__in=shared, count__gt=0).update(count=F("count") - 1)
+    return response
+
+
+def login_counters(request: HttpRequest) -> dict[str, int]:
+    """The tight limit is per account and address, so that one stranger cannot lock a colleague out."""
+    address = address_digest(request)[:32]
+    username = User.normalize_username(request.POST.get("username", "")[:200]).strip().casefold()
+    account = salted_hmac("account", username).hexdigest()[:32]
+    return {f"login:{account}:{address}": 5, f"login-address:{address}": 30, f"login-account:{account}": 50}
