@@ -65,17 +65,30 @@ def _judge(alignment: Alignment) -> Finding:
     if quoted:
         raised = [x for x in raised if x.reason is Reason.REFERENCE or alignment.statement.lead_in]
     for objection in raised:
-        if objection.reason is not Reason.UNCONFIRMED and any(p.clause is objection.pair.clause for p in restated):
+        if _is_conflict(objection, restated, alignment):
             return Finding(Verdict.CONFLICT, objection.reason, whole([objection.pair.provision]), objection.detail)
     if not raised and quoted:
         return Finding(Verdict.SUPPORTED, Reason.QUOTATION, (quoted,), disagreeing=disagreeing(alignment))
-    if not raised and restated and support.likelihood(support.measure(alignment)) >= _SUPPORTED_FROM:
+    if (
+        not raised
+        and any(pair.main for pair in alignment.pairs)
+        and support.likelihood(support.measure(alignment)) >= _SUPPORTED_FROM
+    ):
         evidence = supporting_words(alignment)
         return Finding(Verdict.SUPPORTED, Reason.REWORDING, evidence, disagreeing=disagreeing(alignment))
     if restated and (not alignment.statement.is_advice or alignment.share >= 0.6):
         detail = raised[0].detail if raised else "无法确认这句话与原文意思一致"
         return Finding(Verdict.UNSUPPORTED, Reason.UNCONFIRMED, whole(pair.provision for pair in restated), detail)
     return _without_basis(alignment.statement, alignment.candidates)
+
+
+def _is_conflict(objection: Objection, restated: list[Pair], alignment: Alignment) -> bool:
+    """Only a claim that keeps close to its source can be said to contradict it. Figures need less."""
+    if objection.reason is Reason.UNCONFIRMED or not any(pair.clause is objection.pair.clause for pair in restated):
+        return False
+    return (
+        objection.reason in (Reason.NUMBER, Reason.REFERENCE) or alignment.share >= 0.55 or objection.pair.share >= 0.7
+    )
 
 
 def _restates(pair: Pair, alignment: Alignment) -> bool:

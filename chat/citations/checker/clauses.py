@@ -115,6 +115,8 @@ def likeness(term: Term, other: Term) -> float:
         return 1.0
     if term.senses & other.senses:
         return 0.9
+    if term.kind == other.kind == "office" and other.word.endswith(term.word):
+        return SAME
     if term.word.isascii() or (term.is_actor and other.is_actor and min(len(term.senses), len(other.senses)) > 1):
         return 0.0
     if len(term.word) > 1 and len(other.word) > 1 and (term.word in other.word or other.word in term.word):

@@ -61,7 +61,7 @@ _FIGURE = re.compile(
     rf"|(?P<currency>[¥$]|rmb ?)(?P<price>{_NUMBER})元?"
     rf"|(?:(?P<low>{_NUMBER}) ?(?P<low_unit>{_UNIT})? ?(?:至|到|[-~—–]|to) ?)?"
     rf"(?P<number>{_NUMBER}|半|[每按](?=[年月日天周季](?![期度])|季度))[多余]? ?(?P<and_half>个半(?=月|小时))?(?P<unit>{_UNIT})(?P<then_half>半)?"
-    rf"|(?:(?P<bare_low>(?:{_DIGITS})万?)[至到])?(?P<bare>(?:{_DIGITS})[万亿]?))"
+    rf"|(?:(?P<bare_low>(?:{_DIGITS})万?)[至到])?(?P<bare>(?:{_DIGITS})[万亿]?|[一二两三四五六七八九十]{{1,3}}[千万]))"
 )
 _BEFORE = re.compile(
     rf"(?:(?P<least>{pattern('figures.at_least').pattern})|(?P<most>{pattern('figures.at_most').pattern}))[了为是]? ?$"

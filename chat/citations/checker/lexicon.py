@@ -57,7 +57,7 @@ def pattern(name: str) -> re.Pattern[str]:
 ROLES = {word: role for role, words in table("roles").items() for word in _words(words)}
 _CLASSES = {name: frozenset(_words(words)) for name, words in table("weights").items()}
 EMPTY, LIGHT, NOT_NEGATIVE = _CLASSES["empty"], _CLASSES["light"], _CLASSES["not_negative"]
-FORBIDDING, EXCUSING = _CLASSES["forbidding"], _CLASSES["excusing"]
+FORBIDDING, EXCUSING, TASKS = _CLASSES["forbidding"], _CLASSES["excusing"], _CLASSES["tasks"]
 
 REWRITES = {word: _words(line.split("=")[1]) for line in _lines("rewrites") for word in _words(line.split("=")[0])}
 SYNONYMS = _groups(_lines("synonyms"))

@@ -38,6 +38,15 @@ class Statement:
         """Whether a word is the asker's own. The asker's guess is no source for an office or a demand."""
         return term.kind != "office" and not demands(clause) and self.asked.score(term) >= 0.65
 
+    def describes_asker(self, clause: Clause) -> bool:
+        """An opening such as 您下周就要出行, which retells the question."""
+        return (
+            clause is self.clauses[0]
+            and len(self.clauses) > 1
+            and clause.text.startswith(("您", "你"))
+            and not demands(clause)
+        )
+
     def quote(self, part: Term | Clause) -> str:
         return self.original[part.start : part.end]
 
@@ -60,6 +69,9 @@ def demands(clause: Clause) -> bool:
 def _is_circumstance(term: Term, clause: Clause, asked: Vocabulary) -> bool:
     if not term.figure or term.figure.is_free or term.figure.measure == "phone" or asked.score(term) < 1:
         return False
-    if demands(clause) or clause.roles & {"must", "may"} or re.search("内|within", term.word):
+    before, after = clause.text[: term.start - clause.start], clause.text[term.end - clause.start :]
+    if _DEMAND.search(before) or term.governed_by or re.search("内|within", term.word):
         return False
-    return term.figure.measure == "age" or bool(_CIRCUMSTANCE.search(clause.text))
+    if term.figure.measure not in ("time", "money") or (after.startswith("的") and not demands(clause)):
+        return True
+    return bool(_CIRCUMSTANCE.search(clause.text)) and not demands(clause) and "may" not in clause.roles

@@ -5,14 +5,15 @@ import math
 from collections.abc import Iterable, Mapping
 from itertools import pairwise
 
-from chat.citations.checker.clauses import SAME
+from chat.citations.checker.clauses import SAME, Vocabulary
 from chat.citations.checker.conflicts.conditions import unsaid_conditions
 from chat.citations.checker.conflicts.polarity import unmatched_denials
-from chat.citations.checker.lexicon import WORDS
+from chat.citations.checker.lexicon import WORDS, pattern
 from chat.citations.checker.pairs import Alignment, Pair
 from chat.citations.checker.statements import demands
 from chat.citations.checker.terms import HEAVY, Term
 
+_OPINION = pattern("claims.opinion")
 WEIGHTS_FILE = WORDS.parent / "support.json"
 WEIGHTS: dict[str, float] = json.loads(WEIGHTS_FILE.read_text(encoding="utf-8"))
 # Every other measure counts against a claim.
@@ -25,6 +26,8 @@ IN_FAVOUR = (
     "unasked share",
     "unasked weight",
     "provision share",
+    "relevance",
+    "in order",
 )
 
 
@@ -52,7 +55,12 @@ def measure(alignment: Alignment) -> dict[str, float]:
         "worst clause": max(_gap(clause.words, known) for clause in stated),
         "worst aligned clause": max(_gap(clause.words, aligned) for clause in stated),
         "last clause": _gap(stated[-1].words, known),
-        "last aligned clause": _gap(stated[-1].words, aligned),
+        "fresh tail": _gap([t for t in stated[-1].words if Vocabulary(stated[:-1]).score(t) < SAME], known),
+        "opinion": bool(_OPINION.search(statement.text)),
+        "relevance": max(p.source.relevance for p in alignment.provisions),
+        "in order": sum(b.term.start >= a.term.start and a.clause is b.clause for a, b in pairwise(firm.values()))
+        / (len(known) + 1),
+        "provision length": math.log(max(len(p.text) for p in alignment.provisions)),
         "strange nouns": math.log1p(sum(term.kind != "verb" for term in strange)),
         "strange verbs": math.log1p(sum(term.kind == "verb" for term in strange)),
         "strange demand": max(_gap(clause.words, known) * demands(clause) for clause in stated),

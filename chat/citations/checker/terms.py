@@ -140,7 +140,10 @@ def _mark_actors(terms: list[Term]) -> None:
     for index, term in enumerate(terms):
         if len(term.word) < 2 or term.figure:
             continue
-        if len(term.word) > 2 and _OFFICE_ENDING.search(term.word) and not _OFFICE_ENDING.fullmatch(term.word):
+        following = terms[index + 1] if index + 1 < len(terms) else term
+        if term.kind == "office" and len(term.word) == 2 and _is_thing(following) and following.start == term.end:
+            term.kind = "noun"  # 银行账户 is no bank
+        elif len(term.word) > 2 and _OFFICE_ENDING.search(term.word) and not _OFFICE_ENDING.fullmatch(term.word):
             term.kind = "office"
         elif term.kind == "noun" and len(term.word) > 2 and _PARTY_ENDING.search(term.word):
             term.kind = "party"
@@ -148,9 +151,13 @@ def _mark_actors(terms: list[Term]) -> None:
             for earlier in reversed(terms[max(0, index - 3) : index]):
                 if not earlier.weight or earlier.figure or earlier.is_actor:
                     break
-                if earlier.weight >= HEAVY:
+                if earlier.weight >= HEAVY and earlier.word not in lexicon.TASKS:
                     earlier.kind = "office"
                     break
+
+
+def _is_thing(term: Term) -> bool:
+    return term.kind == "noun" and not term.figure and rjieba.tag(term.word, False)[-1][1] == "n"
 
 
 def _mark_denials(terms: list[Term]) -> None:

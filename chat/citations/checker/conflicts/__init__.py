@@ -32,6 +32,7 @@ _COMPARISONS = (
     conditions.other_row,
     additions.added_item,
     additions.added_clause,
+    additions.figure_for_something_else,
 )
 
 
@@ -57,5 +58,5 @@ def objections_of_rivals(alignment: Alignment) -> Iterator[Objection]:
         ) < max(own - 0.5, 2):
             continue
         for objection in objections(rival):
-            if objection.reason is not Reason.UNCONFIRMED:
+            if objection.reason in (Reason.NUMBER, Reason.ACTOR, Reason.MODALITY) and not statement.circumstances:
                 yield replace(objection, reason=Reason.UNCONFIRMED)

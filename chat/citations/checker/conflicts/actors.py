@@ -16,6 +16,8 @@ def changed_actor(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
         if not term.is_actor or term in pair.firm:
             continue
         is_office, nearby = term.kind == "office", alignment.stands_near(term, pair)
+        if any(p.is_listed_with(pair.provision) for p in alignment.holders(term)):
+            continue
         resembles = term in pair.links and (pair.links[term].term.is_actor or pair.links[term].score > 0.6)
         if not is_office and (
             resembles
@@ -29,7 +31,7 @@ def changed_actor(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
                     continue
                 signs = _same_place(term, pair.clause, other, clause)
                 replaced = is_office and other.kind == "office" and alignment.said.score(other) < SAME
-                if signs + replaced + (is_office and not nearby) >= 2:
+                if signs + replaced + (is_office and not nearby and (signs > 0 or clause is pair.main)) >= 2:
                     yield differs(Reason.ACTOR, pair, alignment, term, other)
                     return
         if is_office and not alignment.holders(term):
@@ -43,6 +45,10 @@ def changed_role(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
             continue
         own = max(_same_place(term, pair.clause, x.term, x.clause) for x in pair.options[term] if x.score >= SAME)
         for other in pair.main.words:
+            if any(
+                x.term in pair.main.words and x.score >= SAME and x.term is not link.term for x in pair.options[term]
+            ):
+                break  # named twice, in two roles
             if not other.is_actor or likeness(term, other) >= SAME or _are_listed_together(link.term, other):
                 continue
             unsaid = Vocabulary([pair.clause]).score(other) < SAME

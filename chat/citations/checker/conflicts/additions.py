@@ -31,5 +31,18 @@ def added_clause(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
     """A clause that says something, next to none of which is in the sources."""
     clause = pair.clause
     known = sum(term.weight * alignment.known[term] for term in clause.words)
-    if clause.weight >= 1.5 and known < 0.35 * clause.weight and not clause.is_label:
+    if (
+        clause.weight >= 1.5
+        and known < 0.35 * clause.weight
+        and not clause.is_label
+        and not alignment.statement.describes_asker(clause)
+    ):
         yield unfounded(pair, alignment, clause)
+
+
+def figure_for_something_else(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
+    """The source's fee or deadline, said of a thing that no source mentions."""
+    if any(term.figure and not term.figure.casual for term in pair.firm):
+        for term in pair.clause.words:
+            if term.weight >= 1 and not term.figure and alignment.known[term] < 0.4:
+                yield unfounded(pair, alignment, term)

@@ -84,12 +84,29 @@ def changed_reach(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
         limited = [
             term for term in clause.words if term.start > next(t for t in clause.terms if t.role == "only").start
         ]
-        if limited and not pair.main.denies and not any(term in alignment.statement.circumstances for term in limited):
+        has_alternatives = any("or" in other.roles or "、" in other.text for other in stated)
+        adds_words = any(term.weight >= HEAVY and term not in pair.firm for term in limited)
+        narrows = (
+            adds_words
+            or clause.is_condition
+            or "provided" in _roles(alignment)
+            or (has_alternatives and alignment.said.share_of(pair.main.words) < 0.8)
+        )
+        if (
+            limited
+            and narrows
+            and not any(t.denied_by and t.denied_by.word != "非" for t in pair.main.words)
+            and not any(term in alignment.statement.circumstances for term in limited)
+        ):
             yield differs(Reason.CONDITION, pair, alignment, clause, pair.main)
     if "regardless" in clause.roles and "regardless" not in roles:
         waived = pair.main.is_condition or _APPROVAL.search(pair.main.text)
         if waived and not clause.denies and len(alignment.provisions) == 1 and not pair.provision.lead:
             yield differs(Reason.CONDITION, pair, alignment, clause, pair.main)
+
+
+def _roles(alignment: Alignment) -> set[str]:
+    return {role for clause in alignment.statement.clauses for role in clause.roles}
 
 
 def changed_start(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
@@ -111,7 +128,11 @@ def unsaid_conditions(pair: Pair, alignment: Alignment) -> Iterator[Clause]:
     statement = alignment.statement
     if not pair.main or pair.clause.is_condition or _REFERS_BACK.search(statement.text) or statement.circumstances:
         return
+    is_alternative = pair.main.text.startswith("或")
     for clause in pair.provision.leading_to(pair.main):
+        if is_alternative:
+            break
+        is_alternative = clause.text.startswith("或")
         if not (clause.is_condition or _APPROVAL.search(clause.text)) or _ROUTINE.search(clause.text):
             continue
         # Words that the rule itself repeats say nothing of its condition.
@@ -136,13 +157,30 @@ def dropped_condition(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
 def mixed_cases(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
     """The condition of one case, with what follows from another case of the same article."""
     earlier = alignment.pairs[: alignment.pairs.index(pair) + 1]
-    case = next((p for p in reversed(earlier) if p.clause.is_condition or p.clause.is_label), pair)
+    case = next(
+        (
+            p
+            for p in reversed(earlier)
+            if p.clause.is_condition
+            or p.clause.is_label
+            or (p is earlier[0] and any(t.figure for t in p.firm) and any(t.figure for t in pair.firm))
+        ),
+        pair,
+    )
     provision = pair.provision
     if case.provision is provision or case.provision.source is not provision.source or len(provision.clauses) < 2:
         return
     opening = provision.clauses[0]
     unsaid = [term for term in opening.words if term.weight >= HEAVY and alignment.said.score(term) < SAME]
-    if unsaid and opening is not pair.main and Pair(case.clause, provision).found < case.found - 0.7:
+    if (
+        (
+            any(t.figure for t in unsaid)
+            or len(unsaid) > 0.5 * len(opening.words)
+            or (opening.is_condition and unsaid and pair.provision.sentence == case.provision.sentence)
+        )
+        and opening is not pair.main
+        and Pair(case.clause, provision).found < case.found - 0.7
+    ):
         yield Objection(Reason.UNCONFIRMED, pair, f"原文的这一句说的是“{quote(provision, opening)}”")
 
 

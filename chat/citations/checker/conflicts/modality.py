@@ -16,7 +16,11 @@ _HEDGE = pattern("claims.hedge")
 
 
 def made_optional(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
-    if pair.main and ("optional" in pair.clause.roles or _EITHER_WAY.search(pair.clause.text)):
+    if (
+        pair.main
+        and not pair.clause.is_condition
+        and ("optional" in pair.clause.roles or _EITHER_WAY.search(pair.clause.text))
+    ):
         stated = {role for clause in pair.provision.stated for role in clause.roles}
         forces = {modal.role for link in pair.firm.values() if (modal := _modal(link, pair))}
         if "optional" not in stated and ("may" not in stated or forces == {"must"}):
@@ -33,8 +37,11 @@ def changed_force(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
         if not theirs or any(modal.role == mine.role for modal, _ in theirs[:2]):
             continue
         modal, link = theirs[0]
-        if _hardens(pair) if mine.role == "must" else _softens(mine, modal, pair):
+        is_strict = any(term.role == "must" and _STRICT.fullmatch(term.word) for term in pair.clause.terms)
+        if is_strict if mine.role == "must" else _softens(mine, modal, pair):
             yield differs(Reason.MODALITY, pair, alignment, pair.clause, link.clause)
+        elif mine.role == "must" and pair.share >= 0.85 and not pair.clause.is_condition:
+            yield differs(Reason.UNCONFIRMED, pair, alignment, pair.clause, link.clause)
 
 
 def _modal(link: Link, pair: Pair) -> Term | None:
@@ -49,10 +56,6 @@ def _modal(link: Link, pair: Pair) -> Term | None:
     return None
 
 
-def _hardens(pair: Pair) -> bool:
-    return bool(_STRICT.search(pair.clause.text)) or (pair.share >= 0.8 and not pair.clause.is_condition)
-
-
 def _softens(mine: Term, modal: Term, pair: Pair) -> bool:
     clause = pair.clause
     if modal.role != "must" or not _STRICT.fullmatch(modal.word) or mine.word[0] == "能" or _HEDGE.search(clause.text):
@@ -62,4 +65,4 @@ def _softens(mine: Term, modal: Term, pair: Pair) -> bool:
     if _DIRECTIONS.search(clause.text):
         following = pair.provision.source.text[modal.end : modal.end + 2]
         return literal == 1 and "您" not in clause.text and mine.word + following in clause.text
-    return literal >= 0.7
+    return literal >= 0.7 and pair.share >= 0.7

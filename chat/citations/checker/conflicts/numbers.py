@@ -13,6 +13,7 @@ from chat.citations.checker.terms import Term
 from chat.citations.findings import Reason
 
 _ANY_BOUND = (pattern("figures.at_most"), pattern("figures.at_least"))
+_ALREADY = pattern("claims.already")
 _ROLE_MARGIN = 0.6
 
 
@@ -27,10 +28,22 @@ def changed_figure(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
             continue
         if equal:
             yield from _same_value(term, term.figure, equal, pair, alignment)
+        elif rival and _applies_rule(term, rival, pair, alignment):
+            yield unfounded(pair, alignment, term)
         elif rival and not (term.figure.casual and rival.clause is not pair.main):
             yield differs(Reason.NUMBER, pair, alignment, term, rival.term)
         elif not term.figure.casual and not _stands_nearby(term, pair, alignment):
             yield unfounded(pair, alignment, term)
+
+
+def _applies_rule(term: Term, rival: Link, pair: Pair, alignment: Alignment) -> bool:
+    """A figure worked out for the asker, such as an age or a sum, cannot be confirmed, but contradicts nothing."""
+    if _bound(term) or _is_waiver(term) or not term.figure or term.figure.casual:
+        return False
+    is_sum = any(
+        own.figure and own.figure.measure == term.figure.measure == "money" for own in alignment.statement.circumstances
+    )
+    return is_sum or (_bound(rival.term) is Bound.AT_LEAST and bool(_ALREADY.search(pair.clause.text)))
 
 
 def _same_value(term: Term, figure: Figure, equal: list[Link], pair: Pair, alignment: Alignment) -> Iterator[Objection]:

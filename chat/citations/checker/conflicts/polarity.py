@@ -10,6 +10,7 @@ from chat.citations.checker.terms import LIGHT, Term
 from chat.citations.findings import Reason
 
 _EITHER_WAY = pattern("claims.either_way")
+_WHETHER = pattern("claims.whether")
 _EXCEPTS = pattern("claims.excepts")
 _PENALTY = pattern("clauses.penalty")
 _PROVISO = pattern("clauses.proviso")
@@ -27,7 +28,8 @@ def scopes(clause: Clause) -> dict[Term, list[Term]]:
 
 def _is_beside_the_point(pair: Pair) -> bool:
     waived = any(term.figure and term.figure.is_free for term in pair.firm)
-    return waived or bool(_EITHER_WAY.search(pair.clause.text)) or (pair.clause.is_label and len(pair.firm) < 2)
+    is_open = _EITHER_WAY.search(pair.clause.text) or _WHETHER.search(pair.clause.text)
+    return waived or bool(is_open) or (pair.clause.is_label and len(pair.firm) < 2)
 
 
 def unmatched_denials(pair: Pair) -> dict[Term, list[Term]]:
@@ -40,6 +42,12 @@ def unmatched_denials(pair: Pair) -> dict[Term, list[Term]]:
 
 
 def _is_close(link: Link, term: Term, pair: Pair) -> bool:
+    if (
+        link.term.denied_by
+        and link.term.denied_by.word == "非"
+        and not (term.denied_by and term.denied_by.word == "非")
+    ):
+        return link.score >= SAME and not _is_affirmed_too(term, pair)
     return pair.affinity[link.clause] >= 0.75 * pair.affinity[pair.links[term].clause] and link.score >= 0.4
 
 
@@ -48,10 +56,14 @@ def added_denial(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
         return
     for denial, scope in unmatched_denials(pair).items():
         heads = [term for term in scope if term.weight > LIGHT] or scope
-        affirmed = [pair.firm[term] for term in heads if term in pair.firm]
-        if not affirmed or sum(link.term.weight for link in affirmed) < 0.4 * min(3, sum(t.weight for t in heads)):
+        kept = [term for term in heads if term in pair.firm]
+        head = heads[-1 if denial.role == "not_after" else 0]
+        if sum(t.weight for t in kept) < (0.35 if head in kept else 0.75) * min(3, sum(t.weight for t in heads)):
             continue
+        affirmed = [pair.firm[term] for term in kept]
         source = affirmed[0].clause
+        if pair.clause.is_condition and not source.is_condition and _is_denied_nearby(head, pair, alignment):
+            continue
         if _has_spare_denial(source, alignment) or _EXCEPTION.search(source.text):
             continue
         # A duty and its breach are two views of one rule: 应当登记 and 未登记的, 不得出借 and 出借的.
@@ -62,6 +74,13 @@ def added_denial(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
         needed = any(clause.roles & {"provided", "must"} for clause in pair.provision.stated)
         if not (needed and len(scopes(pair.clause)) == 2 and not source.denies):  # 未经同意不得转让 is 经同意方可转让
             yield differs(Reason.NEGATION, pair, alignment, pair.clause, source)
+
+
+def _is_denied_nearby(term: Term, pair: Pair, alignment: Alignment) -> bool:
+    holders = alignment.candidates.links(term).items()
+    return any(
+        x.score >= SAME and x.term.denied_by for p, links in holders if p.source is pair.provision.source for x in links
+    )
 
 
 def _has_spare_denial(source: Clause, alignment: Alignment) -> bool:
@@ -93,7 +112,7 @@ def _keeps_core(scope: list[Term], kept: list[Term], pair: Pair) -> bool:
     """Whether the claim repeats what is denied, and not merely something that the denial mentions."""
     head = next((term for term in scope if term.weight > LIGHT), scope[0])
     share = sum(mine.weight for mine in kept) / min(3, sum(term.weight for term in scope))
-    return share >= (0.4 if any(pair.firm[mine].term is head for mine in kept) else 0.75)
+    return share >= (0.35 if any(pair.firm[mine].term is head for mine in kept) else 0.75)
 
 
 def _is_affirmed_too(term: Term, pair: Pair) -> bool:
