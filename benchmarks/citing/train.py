@@ -16,7 +16,7 @@ from chat.citations.verify import verify
 
 Example = tuple[Mapping[str, float], bool]
 _FOLDS = 5
-_PENALTY = 0.003
+_PENALTY = 0.05
 # A wrong blue badge does more harm than a missing one.
 _COST_OF_WRONG_BLUE = 1.5
 

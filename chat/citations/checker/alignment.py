@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 
-from chat.citations.checker.clauses import SAME, Clause, Link
+from chat.citations.checker.clauses import SAME, Clause, Link, Vocabulary
 from chat.citations.checker.figures import Bound
 from chat.citations.checker.library import Candidates
 from chat.citations.checker.pairs import Alignment, Pair
@@ -28,7 +28,8 @@ def align(statement: Statement, candidates: Candidates, hints: Sequence[int] = (
     gains = [_gains(clause, statement, candidates) for clause in statement.clauses]
     overall = sorted(candidates.provisions, key=lambda provision: -sum(step[provision] for step in gains))
     shortlist = dict.fromkeys([*overall[:_SHORTLIST], *(max(overall, key=step.__getitem__) for step in gains)])
-    bonus = {provision: _preference(provision, statement, hints) / len(gains) for provision in shortlist}
+    said = Vocabulary([*statement.clauses, *statement.lead_in])
+    bonus = {provision: _preference(provision, statement, said, hints) / len(gains) for provision in shortlist}
     paths: dict[Provision, tuple[float, list[Provision]]] = {}
     tied = 0.0
     for clause, step in zip(statement.clauses, gains, strict=True):
@@ -93,14 +94,16 @@ def falls_within(term: Term, provision: Provision) -> bool | None:
     return None
 
 
-def _preference(provision: Provision, statement: Statement, hints: Sequence[int]) -> float:
+def _preference(provision: Provision, statement: Statement, said: Vocabulary, hints: Sequence[int]) -> float:
     """What decides between provisions that hold the claim's words about equally well."""
     source = provision.source
     introduced = provision.vocabulary.share_of(term for clause in statement.lead_in for term in clause.words)
     named = min(2, sum(reference.names(source) for reference in statement.references))
     brevity = -0.5 * math.log(30 + len(provision.text) + (len(provision.lead.text) / 2 if provision.lead else 0))
     tie_break = 0.05 * (source.number in hints) - 0.0001 * source.number
-    return 0.7 * introduced + 0.8 * named + 1.5 * source.relevance + brevity + tie_break
+    subject = [term for clause in provision.clauses[:1] for term in clause.words]
+    on_subject = max(said.share_of(subject), statement.asked.share_of(subject))
+    return 0.7 * on_subject + 0.7 * introduced + 0.8 * named + 1.5 * source.relevance + brevity + tie_break
 
 
 def _cost(last: Provision, provision: Provision, tied: float) -> float:

@@ -21,7 +21,7 @@ from chat.citations.findings import Finding, Passage, Reason, Verdict
 # No sentence is this long. Only the start of a longer claim is read, so it is never supported.
 LONGEST_CLAIM = 600
 _LONGEST_QUESTION = 2_000
-_SUPPORTED_FROM = 0.5
+_SUPPORTED_FROM = 0.65
 _ACTED_ON = ("money", "time", "phone", "date 日")
 
 

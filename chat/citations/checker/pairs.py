@@ -98,6 +98,12 @@ class Alignment:
         if term.figure:
             return float(term.figure.casual or self.stands_near(term, pair))
         scores = [pair.links[term].score if term in pair.links else 0.0, 0.6 * pair.clause.is_label]
+        if (
+            len(term.word) > 1
+            and not term.word.isascii()
+            and all(letter in pair.provision.text for letter in term.word)
+        ):
+            scores.append(0.9 if term.word in pair.provision.text else 0.6)  # cut differently, or abbreviated
         if self.holders(term):
             scores.append(0.8 if self.stands_near(term, pair) else 0.5)
         if self.statement.echoes(term, pair.clause):

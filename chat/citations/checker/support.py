@@ -56,6 +56,17 @@ def measure(alignment: Alignment) -> dict[str, float]:
         "worst aligned clause": max(_gap(clause.words, aligned) for clause in stated),
         "last clause": _gap(stated[-1].words, known),
         "fresh tail": _gap([t for t in stated[-1].words if Vocabulary(stated[:-1]).score(t) < SAME], known),
+        "last word": next((1 - aligned[t] for t in reversed(stated[-1].words) if t.weight > 0.3), 0),
+        "unaligned weight": math.log1p(sum(t.weight for t in known if not aligned[t])),
+        "unsaid opening": max(
+            1 - max(alignment.said.share_of(p.clauses[0].words), statement.asked.share_of(p.clauses[0].words))
+            for p in alignment.provisions
+            if p.clauses
+        ),
+        "unsaid ending": min(
+            1 - alignment.said.share_of(p.clauses[-1].words) for p in alignment.provisions if p.clauses
+        ),
+        "clauses": math.log(len(stated)),
         "opinion": bool(_OPINION.search(statement.text)),
         "relevance": max(p.source.relevance for p in alignment.provisions),
         "in order": sum(b.term.start >= a.term.start and a.clause is b.clause for a, b in pairwise(firm.values()))

@@ -186,6 +186,6 @@ def _mark_force(terms: list[Term]) -> None:
     for term in terms:
         if term.role in ("may", "must", "optional") and not (force and force.role == "optional"):
             force = term
-        elif term.word in _FAR_REACHING:
+        elif term.word in _FAR_REACHING and not (force and force.end == term.start):
             force = None
         term.governed_by = force

@@ -19,6 +19,8 @@ _COMPARISONS = (
     polarity.dropped_denial,
     polarity.opposite_list,
     polarity.ignored_exception,
+    polarity.unfounded_denial,
+    polarity.dropped_refusal,
     modality.made_optional,
     modality.changed_force,
     actors.changed_actor,
@@ -29,9 +31,11 @@ _COMPARISONS = (
     conditions.changed_start,
     conditions.dropped_condition,
     conditions.mixed_cases,
+    conditions.other_case,
     conditions.other_row,
     additions.added_item,
     additions.added_clause,
+    additions.replaced_thing,
     additions.figure_for_something_else,
 )
 

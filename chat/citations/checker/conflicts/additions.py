@@ -46,3 +46,19 @@ def figure_for_something_else(pair: Pair, alignment: Alignment) -> Iterator[Obje
         for term in pair.clause.words:
             if term.weight >= 1 and not term.figure and alignment.known[term] < 0.4:
                 yield unfounded(pair, alignment, term)
+
+
+def replaced_thing(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
+    """A clause that follows its source closely, but for a thing that the article nowhere names."""
+    strange = [t for t in pair.clause.words if t.weight >= 1 and t.kind == "noun" and alignment.known[t] <= 0.5]
+    rest = [term for term in pair.clause.words if term not in strange]
+    kept = sum(term.weight for term in rest if term in pair.firm)
+    if (
+        strange
+        and pair.main
+        and "您" not in alignment.statement.text
+        and kept >= max(2, 0.85 * sum(term.weight for term in rest))
+    ):
+        is_dropped = any(term.weight >= 1 and alignment.said.score(term) < 0.4 for term in pair.main.words)
+        if is_dropped or pair.provision.text.endswith(":"):
+            yield unfounded(pair, alignment, strange[0])

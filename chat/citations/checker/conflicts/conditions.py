@@ -114,7 +114,9 @@ def changed_start(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
     mine = _start(pair.clause)
     theirs = [(words, clause) for clause in pair.provision.stated if (words := _start(clause))]
     if mine and theirs and not any(likeness(a, b) >= 0.4 for a in mine for words, _ in theirs for b in words):
-        yield differs(Reason.CONDITION, pair, alignment, pair.clause, theirs[0][1])
+        # The article may define its starting point in another sentence.
+        is_near = all(alignment.stands_near(term, pair) for term in mine)
+        yield differs(Reason.UNCONFIRMED if is_near else Reason.CONDITION, pair, alignment, pair.clause, theirs[0][1])
 
 
 def _start(clause: Clause) -> list[Term]:
@@ -171,6 +173,8 @@ def mixed_cases(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
     if case.provision is provision or case.provision.source is not provision.source or len(provision.clauses) < 2:
         return
     opening = provision.clauses[0]
+    if Vocabulary([pair.clause]).share_of(opening.words) >= 0.4:
+        return
     unsaid = [term for term in opening.words if term.weight >= HEAVY and alignment.said.score(term) < SAME]
     if (
         (
@@ -182,6 +186,26 @@ def mixed_cases(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
         and Pair(case.clause, provision).found < case.found - 0.7
     ):
         yield Objection(Reason.UNCONFIRMED, pair, f"原文的这一句说的是“{quote(provision, opening)}”")
+
+
+def other_case(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
+    """The claim's condition is that of a parallel provision: 批发 with what is laid down for 零售."""
+    provision = pair.provision
+    if pair is not alignment.pairs[0] or len(alignment.provisions) > 1 or len(provision.clauses) < 2:
+        return
+    opening = provision.clauses[0]
+    for term in pair.clause.words:
+        if term.weight < HEAVY or term.is_actor or (term in pair.links and pair.links[term].score > 0.6):
+            continue
+        for other in alignment.holders(term):
+            if other.source is not provision.source or Vocabulary(other.clauses[:1]).score(term) < SAME:
+                continue
+            own = [t for t in opening.words if t.weight >= HEAVY and other.vocabulary.score(t) < SAME]
+            is_parallel = other.vocabulary.share_of(t for c in provision.clauses[1:] for t in c.words) >= 0.5
+            if own and is_parallel and alignment.said.share_of(own) < 0.5 and not other.is_listed_with(provision):
+                yield Objection(
+                    Reason.UNCONFIRMED, Pair(pair.clause, other), f"原文的这一句说的是“{quote(provision, opening)}”"
+                )
 
 
 def other_row(pair: Pair, alignment: Alignment) -> Iterator[Objection]:

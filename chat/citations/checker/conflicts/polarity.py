@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from chat.citations.checker.clauses import SAME, Clause, Link, Vocabulary
-from chat.citations.checker.conflicts.objection import Objection, differs
+from chat.citations.checker.conflicts.objection import Objection, differs, unfounded
 from chat.citations.checker.lexicon import FORBIDDING, pattern
 from chat.citations.checker.pairs import Alignment, Pair
 from chat.citations.checker.terms import LIGHT, Term
@@ -11,6 +11,8 @@ from chat.citations.findings import Reason
 
 _EITHER_WAY = pattern("claims.either_way")
 _WHETHER = pattern("claims.whether")
+_OUTSIDE = pattern("clauses.outside")
+_REFUSAL = pattern("clauses.refusal")
 _EXCEPTS = pattern("claims.excepts")
 _PENALTY = pattern("clauses.penalty")
 _PROVISO = pattern("clauses.proviso")
@@ -64,7 +66,7 @@ def added_denial(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
         source = affirmed[0].clause
         if pair.clause.is_condition and not source.is_condition and _is_denied_nearby(head, pair, alignment):
             continue
-        if _has_spare_denial(source, alignment) or _EXCEPTION.search(source.text):
+        if _has_spare_denial(source, alignment) or _EXCEPTION.search(source.text) or _OUTSIDE.search(source.text):
             continue
         # A duty and its breach are two views of one rule: 应当登记 and 未登记的, 不得出借 and 出借的.
         if pair.clause.is_condition and any(link.term.force == "must" for link in affirmed):
@@ -121,6 +123,12 @@ def _is_affirmed_too(term: Term, pair: Pair) -> bool:
 
 def _is_denied_otherwise(source: Clause, kept: list[Term], pair: Pair, alignment: Alignment) -> bool:
     stated, clauses = pair.provision.stated, alignment.statement.clauses
+    if (
+        _OUTSIDE.search(pair.clause.text)
+        or all(any(t.word in FORBIDDING for t in c.terms) for c in (source, pair.clause))
+        and len(scopes(source)) == 1
+    ):
+        return True
     if unmatched_denials(pair) or (source not in pair.provision.clauses and any(c.denies for c in clauses)):
         return True
     is_duty = any(mine.force == "must" for mine in kept)
@@ -160,3 +168,21 @@ def opposite_list(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
     heading = Pair(introduction[-1], lead)
     if heading.main and heading.share >= 0.5 and heading.main.denies != any(c.denies for c in introduction):
         yield Objection(Reason.NEGATION, pair, "这一项在原文里属于意思相反的清单")
+
+
+def unfounded_denial(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
+    """The claim ends in a denial, and what it restates neither denies nor punishes anything."""
+    stated = [clause for provision in alignment.provisions for clause in provision.stated]
+    if pair is not alignment.pairs[-1] or _is_beside_the_point(pair) or not unmatched_denials(pair):
+        return
+    if not any(clause.denies or _PENALTY.search(clause.text) or _OUTSIDE.search(clause.text) for clause in stated):
+        yield unfounded(pair, alignment, pair.clause)
+
+
+def dropped_refusal(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
+    """The claim repeats a request, and leaves out that the source turns it down."""
+    statement, ending = alignment.statement, pair.provision.clauses[-1:]
+    is_refused = ending and _REFUSAL.search(ending[0].text) and not _PROVISO.search(ending[0].text)
+    if is_refused and not any(clause.denies for clause in [*statement.clauses, *statement.lead_in]):
+        if len(pair.provision.clauses) <= 4 and not any(c.roles & {"must", "may"} for c in pair.provision.clauses):
+            yield differs(Reason.UNCONFIRMED, pair, alignment, pair.clause, ending[0])
