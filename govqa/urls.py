@@ -1,6 +1,13 @@
 from django.contrib import admin
 from django.urls import path
 
+from chat.api import api
+from govqa import views
+
 urlpatterns = [
+    path("healthz", views.health),
+    path("metrics", views.metrics),
+    path("admin/login/", views.throttled_login),
     path("admin/", admin.site.urls),
+    path("api/v1/", api.urls),
 ]

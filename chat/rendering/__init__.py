@@ -1,0 +1,5 @@
+"""Answers as HTML. Nothing here queries the database."""
+
+from chat.rendering.answers import render_answer, render_pieces, render_sources
+
+__all__ = ["render_answer", "render_pieces", "render_sources"]
