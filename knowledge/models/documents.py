@@ -10,6 +10,11 @@ from simple_history.models import HistoricalRecords
 from knowledge.models.library import KnowledgeBase
 
 
+def generated_name(_: models.Model, name: str) -> str:
+    """A file's own name is text from a user, so it never becomes a path."""
+    return f"originals/{uuid.uuid4().hex}"
+
+
 class DocumentQuerySet(models.QuerySet["Document"]):
     def in_force(self) -> "DocumentQuerySet":
         today = timezone.localdate()
@@ -39,6 +44,13 @@ class Document(models.Model):
     # The versions of one document share a series, and each knows the day on which the next takes over.
     series = models.UUIDField(default=uuid.uuid4, editable=False, db_index=True)
     superseded_on = models.DateField("被取代日期", null=True, editable=False)
+    published_at = models.DateTimeField("首次发布时间", null=True, editable=False)
+    # Of the words as they were imported, so that the same file is still known after staff have edited it.
+    fingerprint = models.CharField(max_length=64, db_index=True, editable=False, blank=True)
+    original = models.FileField("原始文件", upload_to=generated_name, editable=False, blank=True)
+    original_name = models.CharField("文件名", max_length=255, editable=False, blank=True)
+    warnings = models.JSONField("提醒", default=list, editable=False)
+    importing = models.BooleanField(default=False, editable=False)  # stored, but not yet indexed and placed
     created_at = models.DateTimeField("导入时间", auto_now_add=True)
     history = HistoricalRecords()
 
