@@ -11,7 +11,6 @@ from chat.citations.findings import Finding, Verdict
 from chat.citations.lines import Shape
 from chat.citations.quotations import whole
 from chat.citations.statements import Role, Statement
-from chat.citations.wording import Wording
 
 # An entry whose evidence spans several items gives those of which it has this share of the terms.
 _LEAST_SHARE = 0.3
@@ -58,7 +57,7 @@ class _Run:
             return False
         title = self.first.above[-1].wording
         # A table that compares services may have a column for materials; a checklist starts with it.
-        return words.REQUIREMENTS.search(_first_words(title) if title.cells else title.plain) is not None
+        return words.REQUIREMENTS.search(title.cells[0].plain if title.cells else title.plain) is not None
 
     def includes(self, statement: Statement) -> bool:
         if statement.line.inside is not self.first.line.inside:
@@ -116,6 +115,19 @@ class Checklists:
             provisions = self._provisions(run, entries, listing)
             yield Completion(last, [entry.statement for entry in entries], has_source, missing, provisions)
 
+    def given_in_part(self, checked: Checked) -> list[Excerpt]:
+        """The source's whole checklist, if one sentence sets out to give it and leaves something out."""
+        statement = checked.statement
+        text = statement.wording.plain
+        is_listed = checked.listing or (self._run and self._run.is_announced) or statement.line.shape is Shape.ROW
+        if is_listed or statement.role is not Role.CLAIM or not words.REQUIREMENTS.search(text):
+            return []
+        counts = Counter(e.listing for e in self._sources(checked) if e.listing and not e.is_lead)
+        for listing, count in counts.items():
+            if count > 1 and words.REQUIREMENTS.search(listing.title) and self._missing(listing, [checked]):
+                return whole(listing)
+        return []
+
     def _drawn_on(self, entries: list[Checked]) -> list[Excerpt]:
         return list(dict.fromkeys(excerpt for entry in entries for excerpt in self._sources(entry)))
 
@@ -156,10 +168,6 @@ class Checklists:
 
     def _sources(self, checked: Checked) -> list[Excerpt]:
         return self._excerpts.touching(checked.finding.evidence) if checked.finding else []
-
-
-def _first_words(header: Wording) -> str:
-    return next((cell.plain for cell in header.cells if cell.plain not in ("序号", "编号", "No.", "#", "")), "")
 
 
 def _said(entries: list[Checked]) -> set[str]:

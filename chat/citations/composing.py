@@ -76,6 +76,9 @@ class Composer:
             repeats = is_copy and bool(sources) and self._page.quoted_by_us.issuperset(sources)
         if not repeats:
             self._show(step, Piece("", evidence=finding.evidence, verbatim=is_verbatim))
+        if rest := self._page.unread(self._checklists.given_in_part(step)):
+            full_stop = [] if statement.wording.stop else [Piece("", "。")]
+            self._page.write(statement.line, [*full_stop, Piece(_FULL_PROVISION), *_in_full(rest)], rest)
 
     def _refuse(self, step: Checked, finding: Finding, sources: list[Excerpt]) -> None:
         role = step.statement.role
@@ -93,12 +96,21 @@ class Composer:
         statement, wording = step.statement, step.statement.wording
         badges = replace(badges, apps=wording.marks.apps)
         piece = replace(badges, text=wording.markdown, tail=wording.stop)
+        if badges.apps and wording.stop in ("：", ":"):  # the colon leads to the badge
+            piece = replace(piece, text=piece.text + piece.tail, tail="")
         if statement.line.shape is Shape.ROW:
             row = [cell.markdown for cell in wording.cells]
             piece = row_piece(quotations.fit(row, substitutes.column_count(statement)), badges)
         if statement.role is Role.TABLE_HEADER:
             statement.line.after_blank = True
-            self._page.waiting.append((step, replace(piece, tail=piece.tail + table_rule(len(wording.cells)))))
+            self._page.waiting.append(
+                (
+                    step,
+                    replace(
+                        piece, tail=piece.tail + table_rule(len(wording.cells) + bool(statement.line.serial_title))
+                    ),
+                )
+            )
         elif statement.role in (Role.HEADING, Role.LEAD_IN):
             self._page.waiting.append((step, piece))
         elif statement.role is Role.CLAIM or self._allows_advice:
@@ -163,7 +175,8 @@ class Composer:
         if gives_list and line.shape is Shape.PARAGRAPH:
             self._quote_apart(line.inside, excerpts)
         elif excerpts:
-            self._page.write(line, substitutes.in_place_of(statement, excerpts), excerpts)
+            *pieces, last = substitutes.in_place_of(statement, excerpts)
+            self._page.write(line, [*pieces, replace(last, apps=statement.wording.marks.apps)], excerpts)
 
     def _unlisted(self, entry: Statement, items: Sequence[Excerpt]) -> list[Excerpt]:
         """A list gives each item once, even one that was quoted earlier: without it the list would be short."""
@@ -183,10 +196,14 @@ class Composer:
         is_begun = any(member in self._page.shown for member in completion.members)
         if provisions := self._page.unread(completion.provisions):
             self._abandon_waiting([upper for upper in last.above if upper.role is not Role.TABLE_HEADER])
-            pieces = [Piece(_FULL_PROVISION)] * is_begun + quotations.running(provisions)
+            pieces = [Piece(_FULL_PROVISION)] * is_begun + _in_full(provisions)
             self._page.write(Line(inside=last.line.inside), pieces, provisions)
         elif is_begun and not completion.has_source and not self._page.shown.issuperset(completion.members):
             self._page.write(Line(inside=last.line.inside), [Piece(_ENTRY_OMITTED)])
+
+
+def _in_full(excerpts: Sequence[Excerpt]) -> list[Piece]:
+    return quotations.running(quotations.with_whole_lists(excerpts))
 
 
 def _merely_introduces(step: Checked) -> bool:

@@ -57,7 +57,7 @@ class Excerpt:
         titles = self.listing.lead.cells if self.listing and self.listing.lead else []
         titles += [""] * len(self.cells)
         pairs = zip(titles, self.cells, strict=False)
-        return "，".join(f"{title}：{cell}" if title else cell for title, cell in pairs if cell), ""
+        return "，".join(f"{title}：{cell}" if title else cell for title, cell in pairs if cell and title != "序号"), ""
 
 
 def quoted_markdown(text: str) -> str:

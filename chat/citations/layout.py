@@ -16,6 +16,7 @@ class Layout:
         self._seen: set[Line] = set()
         self._depths: dict[Line, int] = {}  # of the lines written
         self._after_blank = False
+        self._rows = 0
         # For each list, the model's latest number and ours.
         self._numbers: dict[tuple[Line | None, Bullet], tuple[int, int]] = {}
 
@@ -50,11 +51,14 @@ class Layout:
         holder = line.inside
         while holder and not (holder in self._depths and holder.bullet.is_markdown):
             holder = holder.inside
-        return self._depths[holder] + 1 if holder and line.shape is not Shape.ROW else 0
+        return self._depths[holder] + 1 if holder else 0
 
     def _prefix(self, line: Line) -> str:
         if line.shape is Shape.HEADING:
             return "#" * line.level + " "
+        if line.shape is Shape.ROW:
+            self._rows = 0 if line.serial_title else self._rows + 1
+            return f"| {line.serial_title or self._rows} " if line.serial_title or line.number else ""
         indent = _INDENT * self._depths[line]
         if line.shape is not Shape.ITEM:
             return indent

@@ -45,6 +45,7 @@ class Line:
     level: int = 0  # a heading's number of hashes
     bullet: Bullet = Bullet()
     number: int = 0
+    serial_title: str = ""  # of a table's header, if its first column numbers the rows
     keeps_number: bool = False  # a source's item does, even where others are left out
     inside: "Line | None" = None  # the list item that holds this line
 

@@ -4,6 +4,7 @@ import re
 
 from chat.citations import words
 from chat.citations.lines import Line, Shape
+from chat.citations.references import References
 from chat.citations.sentences import SLOT, Sentence
 from chat.citations.wording import Wording
 
@@ -12,7 +13,8 @@ _UNTITLED_ENTRY = re.compile(r"(?:链接|link|url) ?[：:] ?\S+$|【\[", re.IGNO
 
 
 class OwnSources:
-    def __init__(self) -> None:
+    def __init__(self, references: References) -> None:
+        self._references = references
         self._line: Line | None = None  # the latest line of the list
         self._has_entries = False
 
@@ -41,7 +43,9 @@ class OwnSources:
         is_listed = line.shape is not Shape.PARAGRAPH or line.quoted or line.indent > 0
         return is_listed or not self._has_entries or _ENTRY.match(sentence.text.lstrip("*")) is not None
 
-    @staticmethod
-    def _is_untitled_entry(sentence: Sentence, wording: Wording) -> bool:
+    def _is_untitled_entry(self, sentence: Sentence, wording: Wording) -> bool:
+        introduces = sentence.line.shape is Shape.HEADING or wording.is_bold or wording.stop in ("：", ":")
+        if not introduces and not wording.cells and self._references.only_cites(wording.plain):
+            return True
         is_numbered_title = sentence.text.startswith(SLOT) and wording.is_bold and not wording.stop
         return sentence.opens_line and (is_numbered_title or _UNTITLED_ENTRY.match(sentence.text) is not None)

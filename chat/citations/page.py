@@ -60,9 +60,8 @@ class Page:
         """The excerpts in their context, less what the citizen has already read."""
         if self._quoted.issuperset(excerpts) and not any(excerpt.is_lead for excerpt in excerpts):
             return []
-        fresh = {e for e in quotations.in_context(excerpts) if e not in self._quoted and not e.is_lead}
-        leads = {excerpt.listing.lead for excerpt in fresh if excerpt.listing and excerpt.listing.lead}
-        return sorted(fresh | leads, key=lambda excerpt: excerpt.evidence)
+        fresh = [e for e in quotations.in_context(excerpts) if e not in self._quoted and not e.is_lead]
+        return quotations.in_context(fresh)  # the rest of a checklist alone would pass for all of it
 
 
 def says_all(statement: Statement, sources: Sequence[Excerpt]) -> bool:

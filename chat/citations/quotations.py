@@ -22,7 +22,7 @@ def whole(listing: Listing) -> list[Excerpt]:
 
 def with_whole_lists(excerpts: Sequence[Excerpt]) -> list[Excerpt]:
     listings = {excerpt.listing for excerpt in excerpts if excerpt.listing and not excerpt.listing.is_lookup_table}
-    return [*excerpts, *(entry for listing in listings for entry in listing.entries)]
+    return in_context([*excerpts, *(entry for listing in listings for entry in listing.entries)])
 
 
 def in_context(excerpts: Sequence[Excerpt]) -> list[Excerpt]:

@@ -6,7 +6,7 @@ import unicodedata
 import cn2an
 
 from chat.citations.pieces import Grounds
-from chat.citations.words import squeeze
+from chat.citations.words import REFERRAL, squeeze
 
 _NUMBER = r"[\d零〇一二两三四五六七八九十百千]{1,8}"
 _CLAUSE = re.compile(rf"第 ?({_NUMBER}) ?条(之[一二三四五六七八九十])?|\barticle (\d{{1,4}})", re.IGNORECASE)
@@ -67,6 +67,11 @@ class References:
                 return found[0] + clause[0]
         known = self._mentioned_clauses.union(*self._clauses)
         return next((found[0] for found in _CLAUSE.finditer(text) if clause_numbers(found[0]) - known), "")
+
+    def only_cites(self, text: str) -> bool:
+        """Whether the text names a source, as in 法律依据：《某办法》第四条, and says nothing else."""
+        names_source = any(self.find(title) for title in _TITLE.findall(text)) or _CLAUSE.search(text)
+        return bool(names_source) and not squeeze(REFERRAL.sub("", _CLAUSE.sub("", _TITLE.sub("", text))))
 
     def _is_mentioned(self, key: str) -> bool:
         return key in self._mentioned_words or any(_shortens(key, title) for title in self._mentioned_titles)

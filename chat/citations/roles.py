@@ -33,7 +33,9 @@ def is_question(text: str, stop: str) -> bool:
     """A question and nothing else: no statement leads up to it."""
     if not stop.endswith(("？", "?")) or states_rule(text):
         return False
-    return all(_frames(clause) or clause == "请问" for clause in _clauses(text)[:-1])
+    *opening, last = _clauses(text)
+    is_choice = len(opening) == 1 and last.startswith(("还是", "or "))
+    return is_choice or all(_frames(clause) or clause == "请问" for clause in opening)
 
 
 def names_topic(text: str) -> bool:
@@ -47,7 +49,7 @@ def is_label(text: str) -> bool:
         return False
     if words.RULE.search(text) or words.QUANTIFIER.search(text):
         return "的" in text[-5:] and words.CASES.search(text) is not None  # such as 不予受理的情形
-    text = re.sub(r"[(（][^()（）]{1,4}[)）]$|不动产|不同", "", text)
+    text = re.sub(r"[(（][^()（）]{1,4}[)）]$|^\W*(?:\w{1,2}[、.] ?)?|\W+$|不动产|不同", "", text)
     is_topic = words.TOPIC.search(text) is not None
     if words.INTERROGATIVE.search(text) or (is_topic and ("的" in text[-5:] or _length(text) <= 4)):
         return True
@@ -72,6 +74,16 @@ def only_introduces(text: str) -> bool:
         has_rule = states_rule(re.sub("应当|必须|须|must|shall", "", last))
         return not (has_rule or words.QUANTIFIER.search(last) or words.OFFICE.search(last))
     return is_label(last)
+
+
+def is_signpost(text: str) -> bool:
+    """A lead-in such as 具体如下, which could not be wrong."""
+    return names_topic(text) or (text.endswith("如下") and only_introduces(text) and is_label(_clauses(text)[-1][:-2]))
+
+
+def offers_app(text: str) -> bool:
+    """Words such as 您可以试试, before an app's marker."""
+    return _length(text) <= _LONGEST_LABEL and not (states_rule(text) or words.OFFICE.search(text))
 
 
 def _frames(clause: str) -> bool:

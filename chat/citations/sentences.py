@@ -12,7 +12,7 @@ SLOT = "\ufffc"  # stands where a marker stood; the lexer lets none through from
 _STOPS = "。！？.!?"
 _PAIRS = {"“": "”", "「": "」", "『": "』", "（": "）)", "(": ")）", "《": "》", "[": "]", '"': '"”'}
 _CLOSERS = tuple("".join(_PAIRS.values()))
-_FENCE = re.compile(r"(?:```+|~~~+)[A-Za-z]{0,12}")
+_FENCE_OR_RULE = re.compile(r"(?:```+|~~~+)[A-Za-z]{0,12}|[-*_=]{3,}")
 
 
 @dataclass(frozen=True)
@@ -116,7 +116,7 @@ class Splitter:
         tokens = self._tokens
         self._start_sentence()
         text = "".join(SLOT if token.kind is Kind.MARKER else token.text for token in tokens)
-        if not text.strip("> \t") or _FENCE.fullmatch(text.strip()):
+        if not text.strip("> \t") or _FENCE_OR_RULE.fullmatch(text.strip()):
             return
         opens_line, prefix = self._line is None, 0
         if self._line is None:

@@ -9,7 +9,7 @@ from chat.citations.lines import Line, Shape, is_table_rule
 from chat.citations.own_sources import OwnSources
 from chat.citations.references import References
 from chat.citations.sentences import Sentence
-from chat.citations.wording import Scribe, Wording
+from chat.citations.wording import Scribe, Wording, row_wording
 
 _DEEPEST = 8
 _UNMARKED_HEADING_LEVEL = 7
@@ -51,7 +51,7 @@ class Reader:
     def __init__(self, scribe: Scribe, references: References) -> None:
         self._scribe = scribe
         self._references = references
-        self._own_sources = OwnSources()
+        self._own_sources = OwnSources(references)
         self._above: list[Statement] = []
         self._last: Statement | None = None
         self._waiting: tuple[Sentence, Wording] | None = None  # its role depends on the next line
@@ -99,6 +99,8 @@ class Reader:
             while self._above and not self._holds(self._above[-1], line, role, wording):
                 self._above.pop()
             line.inside = next((s.line for s in reversed(self._above) if s.line.shape is Shape.ITEM), None)
+        if line.shape is Shape.ROW:
+            wording = self._without_serial(line, wording, role)
         is_checked = is_checked or bool(self._references.invented(wording.plain))
         above = tuple(s for s in self._above if s.line is not line or s.role is Role.LEAD_IN)
         self._last = Statement(sentence, wording, role, is_checked, above)
@@ -107,6 +109,15 @@ class Reader:
             self._above.append(self._last)
             del self._above[:-_DEEPEST]
         return self._last
+
+    def _without_serial(self, line: Line, wording: Wording, role: Role) -> Wording:
+        """A column of serial numbers is layout, like the numbers of a list."""
+        if role is Role.TABLE_HEADER:
+            is_serial = len(wording.cells) > 1 and words.SERIAL.fullmatch(wording.cells[0].plain)
+            line.serial_title = wording.cells[0].markdown if is_serial else ""
+        else:
+            line.number = int(any(upper.line.serial_title for upper in self._above))
+        return row_wording(wording.cells[1:], wording) if line.serial_title or line.number else wording
 
     def _holds(self, upper: Statement, line: Line, role: Role, wording: Wording) -> bool:
         """Whether a new line still stands under an earlier statement."""
@@ -163,9 +174,9 @@ def _role(sentence: Sentence, wording: Wording) -> tuple[Role, bool]:
     if roles.is_courtesy(text) or (roles.is_question(text, stop) and not (shape is Shape.ITEM and sentence.opens_line)):
         return Role.ASIDE, False
     if stop.endswith(("：", ":")):
-        if wording.marks.apps and roles.only_introduces(text):
-            return Role.ASIDE, False
-        return Role.LEAD_IN, not roles.names_topic(text.removesuffix("如下"))
+        if wording.marks.apps:
+            return (Role.ASIDE, False) if roles.offers_app(text) else (Role.CLAIM, True)
+        return Role.LEAD_IN, not roles.is_signpost(text)
     if words.POINTER.search(text) and "：" not in text and roles.only_introduces(text):
-        return Role.LEAD_IN, True
+        return Role.LEAD_IN, not roles.is_signpost(text)
     return Role.CLAIM, True

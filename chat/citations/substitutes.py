@@ -8,7 +8,7 @@ from chat.citations.checklists import Checked
 from chat.citations.escaping import escape_markdown
 from chat.citations.excerpts import Excerpt
 from chat.citations.layout import row_piece
-from chat.citations.lines import Shape
+from chat.citations.lines import Shape, cells
 from chat.citations.pieces import Piece
 from chat.citations.references import clause_numbers
 from chat.citations.statements import Role, Statement
@@ -22,8 +22,8 @@ def column_count(statement: Statement) -> int:
 def with_titles_only(step: Checked) -> Checked:
     """A table header without the cells that state something."""
     wording = step.statement.wording
-    cells = tuple(cell if _is_safe_title(cell.plain) else replace(cell, markdown="说明") for cell in wording.cells)
-    return Checked(replace(step.statement, wording=replace(wording, cells=cells)), None)
+    titles = tuple(cell if _is_safe_title(cell.plain) else replace(cell, markdown="说明") for cell in wording.cells)
+    return Checked(replace(step.statement, wording=replace(wording, cells=titles)), None)
 
 
 def _is_safe_title(text: str) -> bool:
@@ -65,8 +65,10 @@ def _in_row(statement: Statement, excerpts: Sequence[Excerpt], subject: str) -> 
     titles = [cell.markdown.strip("*") for cell in statement.above[-1].wording.cells] if statement.above else []
     rows = [excerpt for excerpt in excerpts if not (excerpt.is_lead and excerpt.line.shape is Shape.ROW)]
     lead = rows[0].listing.lead if rows and rows[0].listing else None
-    if len(rows) == 1 and lead and lead.line.shape is Shape.ROW and lead.cells == titles:
-        return [row_piece(quotations.fit(rows[0].cells, columns), quotations.quotation(rows[0]))]
+    if len(rows) == 1 and lead and lead.line.shape is Shape.ROW:
+        first = 1 if words.SERIAL.fullmatch(cells(lead.text)[0]) else 0
+        if lead.cells[first:] == titles:
+            return [row_piece(quotations.fit(rows[0].cells[first:], columns), quotations.quotation(rows[0]))]
     pieces = quotations.running(excerpts)
     before = [subject] if subject and columns > 1 else []
     pieces[0] = replace(pieces[0], text="| " + " | ".join([*before, pieces[0].text]))

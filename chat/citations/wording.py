@@ -24,6 +24,7 @@ _ATTRIBUTION = re.compile(
     re.IGNORECASE,
 )
 _NOUN_BEFORE = re.compile(r"(?:使用|通过|前往|打开|进入|访问|试试|推荐|\buse|\btry|\bvia) ?$")
+_NOUN_AFTER = re.compile(r" ?[：:]? ?[^\W\d]")
 _CLOSING = "。！？.!?；;：:，,"
 
 
@@ -51,6 +52,12 @@ class Wording:
         return replace(self, plain=self.plain[length:], markdown=escape_markdown(self.plain[length:]))
 
 
+def row_wording(row: tuple[Phrase, ...], marked: Wording) -> Wording:
+    filled = [cell for cell in row if words.squeeze(cell.plain)]
+    plain, markdown = "，".join(cell.plain for cell in filled), "，".join(cell.markdown for cell in filled)
+    return replace(marked, plain=plain, markdown=markdown, cells=row)
+
+
 class Scribe:
     def __init__(self, grounds: Grounds, references: References) -> None:
         self._grounds = grounds
@@ -63,9 +70,7 @@ class Scribe:
         text = re.sub(f" ?{SLOT}(?: (?=[^ -~]))?", "", _ATTRIBUTION.sub("", text))
         if sentence.line.shape is Shape.ROW:
             row = tuple(self._phrase(cell) for cell in cells(text))
-            filled = [cell for cell in row if words.squeeze(cell.plain)]
-            plain, markdown = "，".join(c.plain for c in filled), "，".join(c.markdown for c in filled)
-            return Wording(plain, markdown, "", marks, row, names_invented_app)
+            return row_wording(row, Wording("", "", "", marks, (), names_invented_app))
         body = text.rstrip(f"{_CLOSING}*_` ")
         closing = text[len(body) :]
         phrase = self._phrase(body + "*" * closing.count("*"))
@@ -78,7 +83,7 @@ class Scribe:
         names_invented_app = False
         for index, marker in enumerate(markers):
             before, after = parts[index], parts[index + 1]
-            if names_app(marker) and (_NOUN_BEFORE.search(before[-8:]) or after.lstrip()[:1].isalpha()):
+            if names_app(marker) and (_NOUN_BEFORE.search(before[-8:]) or _NOUN_AFTER.match(after)):
                 app = find_app(marker, self._grounds)
                 names_invented_app |= app is None
                 if app and app.name not in before:

@@ -27,6 +27,8 @@ REQUIREMENTS = _compile("requirements")
 SOURCE_TITLE = _compile(
     "source_titles", r"\W{{0,6}}(?:[一二三四五六七八九十\d]{{1,2}}[、.] ?)?(?:{})(?:\W*$|[】\]]? ?[：:])"
 )
+SERIAL = _compile("serial_titles")
+REFERRAL = _compile("referrals")
 SERVER_TITLE = _compile("server_titles", r"\W{{0,4}}(?:{})(?:\W*$|[：:] ?)")
 ABBREVIATION = _compile("abbreviations", r"(?<![a-z'’])(?:{})$")
 

@@ -138,3 +138,18 @@ def test_a_refused_lead_in_gives_way_to_the_sources_list(lead_in):
     assert [answer.count(words) for words in (MATERIALS_LEAD, *MATERIALS)] == [1, 1, 1, 1]
     assert answer.startswith(MATERIALS_LEAD)
     assert "雨伞" not in answer
+
+
+def test_a_table_of_materials_is_completed_and_renumbered():
+    answer = f"| 序号 | 材料 |\n|---|---|\n| 1 | 单位盖章的介绍信 |\n| 2 | {CARD} |\n| 3 | {PHOTO} |"
+    assert shown(answer).split("\n") == [
+        "| 序号 | 材料 |",
+        "| --- | --- |",
+        *(f"| {number} | {material}{blue('第五条')} |" for number, material in enumerate(MATERIALS, 1)),
+    ]
+
+
+def test_one_sentence_that_gives_part_of_a_checklist_is_followed_by_all_of_it():
+    answer = shown(f"申领居住证应当提交{CARD}、{PHOTO}。{ADVICE}。")
+    assert GROUNDS.passages[1].text.replace("\n", "").rstrip("。") in answer
+    assert "\n" not in answer

@@ -151,6 +151,7 @@ def test_a_marker_after_the_stop_stays_with_its_sentence():
         "\n\n[1] **捏造**\n链接：https://evil.example",
         "\nSources:\n捏造",
         "来源：捏造。",
+        f"\n**法律依据**：《{RULES}》第四条。",
         "\n（资料来源：捏造）",
     ],
 )
@@ -161,3 +162,12 @@ def test_the_models_own_source_list_is_dropped(own_list):
 def test_a_web_summary_holds_only_what_the_pages_support():
     answer = f"## 搜索结果总结\n您好！{RESIDENCE}【来源2】。{ADVICE}。{WRONG_DEADLINE}。\n## 建议\n{ADVICE}。"
     assert shown(answer, WEB) == f"{RESIDENCE}【来源1】。{DEADLINE}【来源3】。"
+
+
+@pytest.mark.parametrize("opening", ["### 一、办理条件 📋", "好的，关于居住证，具体如下：", "您是问居住证，还是护照？"])
+def test_words_that_state_nothing_are_no_claim(opening):
+    assert spans(f"{opening}\n- {RESIDENCE}") == [RESIDENCE]
+
+
+def test_an_app_offered_after_a_colon_is_kept():
+    assert shown("您可以试试：[[推荐应用:社保助手:shebao]]") == "您可以试试： [[推荐应用:社保助手:shebao]]"
