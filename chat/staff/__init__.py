@@ -1,0 +1,1 @@
+"""The typed functions behind the admin pages for apps, prompts and answers."""
