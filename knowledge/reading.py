@@ -41,6 +41,9 @@ def read_document(
 
     try:
         content = read_content(data, report, ocr)
+        check_paragraphs(len(content.blocks))
+        check_characters(length_of(content.blocks))
+        return outline_content(content, _stem(name))
     except UnreadableFile:
         raise
     except _ProgressFailed as failure:
@@ -48,9 +51,6 @@ def read_document(
     except Exception as error:  # The boundary: a damaged file makes the format libraries raise almost anything.
         logger.info("A file could not be parsed", exc_info=True)
         raise UnreadableFile("文件已损坏或不完整，无法读取。请用原来的软件打开并另存一份，再重新上传。") from error
-    check_paragraphs(len(content.blocks))
-    check_characters(length_of(content.blocks))
-    return outline_content(content, _stem(name))
 
 
 def _stem(name: str) -> str:

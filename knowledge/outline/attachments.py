@@ -1,13 +1,16 @@
 """Separates a document's main text from its 附件."""
 
 import re
+from itertools import dropwhile, pairwise
 from typing import NamedTuple
 
 from knowledge.outline.blocks import Block, Paragraph, text_of
 from knowledge.outline.labels import article_label, is_caption, is_labelled, item
+from knowledge.outline.titles import names_document
 
 _MARKER = re.compile(
-    r"[【（(]?(附[件表录图]? ?(?:[0-9]{1,2}(?:[-.][0-9]{1,2})?|[一二三四五六七八九十]{1,3}|[A-Z])?)[】）)]?(?:$|[ :：、.．]+|(?<=[0-9])(?![0-9-]))(.{0,80})"
+    r"[【（(]?(附[件表录图]? ?(?:[0-9]{1,2}(?:[-.][0-9]{1,2})?|[一二三四五六七八九十]{1,3}|[A-Z])?)[】）)]?"
+    r"(?:$|[ :：、.．]+|(?<=[0-9])(?![0-9-]))(.{0,80})"
 )
 
 
@@ -19,30 +22,30 @@ class Part(NamedTuple):
 def split_parts(blocks: list[Block]) -> list[Part]:
     starts = _starts(blocks)
     parts = [Part("", blocks[: min(starts, default=len(blocks))])]
-    for start, end in zip(starts, [*list(starts)[1:], len(blocks)], strict=False):
+    for start, end in pairwise([*starts, len(blocks)]):
         label, name = starts[start]
         body = blocks[start + 1 : end]
         if item(name):
             name, body = "", [Paragraph(name), *body]
-        is_listing = all(is_caption(text_of(block), 80) and item(text_of(block)) for block in body)
-        if is_listing and end < len(blocks) and label == "附件":
+        rest = list(dropwhile(lambda block: is_caption(text_of(block), 80) and item(text_of(block)), body))
+        is_listing = all(text_of(block).startswith(("（", "(", "联系")) for block in rest)
+        if is_listing and label == "附件" and end < len(blocks):
+            parts[-1].blocks.extend(rest)
             continue
-        if (
-            not name
-            and len(body) > 1
-            and is_caption(first := text_of(body[0]), 60)
-            and not is_labelled(first)
-            and "：" not in first
-        ):
-            name, body = first, body[1:]
-            if (
-                len(body) > 1
-                and not re.search("[表单书录图准法则定程案明）)]$", name)
-                and re.fullmatch(r"\w{1,20}[表单书录图准法则定]", text_of(body[0]))
-            ):
-                name, body = name + text_of(body[0]), body[1:]
+        if not name:
+            name, body = _named(body)
         parts.append(Part(f"{label} {name}".strip(), body))
     return parts
+
+
+def _named(body: list[Block]) -> tuple[str, list[Block]]:
+    """An attachment's name is on the line or two below its label."""
+    first, second = [*map(text_of, body[:2]), "", ""][:2]
+    if len(body) < 2 or not is_caption(first, 60) or is_labelled(first) or "：" in first:
+        return "", body
+    if len(body) > 2 and not names_document(first) and names_document(second):
+        return first + second, body[2:]
+    return first, body[1:]
 
 
 def _starts(blocks: list[Block]) -> dict[int, tuple[str, str]]:

@@ -7,10 +7,10 @@ from knowledge.outline.blocks import Block, Paragraph, Table
 
 HAN = "\u3400-\u9fff\U00020000-\U0003ffff"
 _INVISIBLE = re.compile(
-    "[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ud800-\udfff\ufeff\ufffe\uffff]"
+    "[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200c\u200e\u200f\u202a-\u202e\u2060-\u2069\ud800-\udfff\ufeff\ufffe\uffff]"
 )
 # PDF fonts often give the radical ⼈ for the character 人; typists give full-width digits.
-_LOOKALIKES = re.compile("[\u2f00-\u2fd5\uf900-\ufaff０-９Ａ-Ｚａ-ｚ]")
+_LOOKALIKES = re.compile("[\u2f00-\u2fd5\uf900-\ufaff０-９Ａ-Ｚａ-ｚ]|(?<=[0-9０-９])．(?=[0-9０-９])")
 _SPACES = re.compile(r"\s+")
 _PADDING = re.compile(
     rf"(?<=[0-9%]) (?=[年月日号个元万天周岁人次份张件倍分时名米条款项])|(?<=[{HAN}]) (?=[0-9])(?<![条章节编] )"

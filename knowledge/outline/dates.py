@@ -11,18 +11,26 @@ _SMALL = "[0-9]{1,2}|[一二三四五六七八九十廿卅]{1,3}"
 DATE = rf"(?<![0-9]){_YEAR} ?[年./．-] ?(?:{_SMALL}|元) ?[月./．-] ?(?:{_SMALL})(?![0-9])(?: ?[日号])?"
 _DATE = re.compile(DATE)
 _PARTS = re.compile("[ 年月日号./．-]+")
-_SELF = "本(?:实施|暂行|试行|管理|补充|指导|若干)?(?:法典?|条例|办法|规[定则程范划]|细则|通[知告]|公告|意见|决定|方案|措施|政策|指[南引]|解释|文件?|标准|制度|章程|安排|准则|修正案|批复)"
+_SELF = (
+    "本(?:实施|暂行|试行|管理|补充|指导|若干)?"
+    "(?:法典?|条例|办法|规[定则程范划]|细则|通[知告]|公告|意见|决定|"
+    "方案|措施|政策|指[南引]|解释|文件?|标准|制度|章程|安排|准则|修正案|批复)"
+)
 _ITSELF = rf"(?:{_SELF}|本?《[^《》]{{1,60}}》|(?:上述|以上)(?:政策|规定|标准|措施))"
 _RELEASE = "(?:公布|发布|印发|颁布|下发|发文|通过|签发)(?:之日|日)?"
 _START = re.compile(
-    rf"(?:(?P<own>{_ITSELF})|现予[公发]布|^)[，,]?(?:[^。；，]{{0,30}}，)?[自从于] ?(?:(?P<day>{DATE})|{_RELEASE})[起始]?"
+    rf"(?:(?P<own>{_ITSELF})|现予[公发]布|^(?=[自从].{{0,24}}[行施效][。；，]))[，,]?(?:[^。；，]{{0,30}}，)?"
+    rf"[自从于] ?(?:(?P<day>{DATE})|{_RELEASE})[起始]?"
     rf"(?:[后满]?(?P<delay>{NUMERAL})(?P<unit>日|天|个月)[后起]{{0,2}})?(?:开始|正式)?(?:施行|实施|执行|试行|生效|实行)"
 )
 _SPAN = re.compile(
     rf"{_ITSELF}[^。；，]{{0,8}}?[自从](?P<first>{DATE})起?(?:施行|实施|执行)?[，,]?[至到](?P<last>{DATE})"
 )
 _TERM = "(?:有效期[限间]?|试行期?限?|暂行|[执施]行期限?)[为是：:]?(?:暂定为?)?"
-_UNTIL = rf"(?:(?:[自从][^。；，]{{2,20}}?)?(?:截止|截)?[至到](?P<day>{DATE})|(?P<count>{NUMERAL})(?![0-9])(?<![0-9]{{4}})(?P<unit>年|个月))"
+_UNTIL = (
+    rf"(?:(?:[自从][^。；，]{{2,20}}?)?(?:截止|截)?[至到](?P<day>{DATE})"
+    rf"|(?P<count>{NUMERAL})(?![0-9])(?<![0-9]{{4}})(?P<unit>年|个月))"
+)
 _OWN_TERM = re.compile(rf"{_SELF}的?{_TERM}{_UNTIL}")
 _TERM_AFTER_START = re.compile(rf"[，,。；（(]?(?:{_TERM}|(?=[至到])){_UNTIL}")
 
@@ -46,19 +54,22 @@ def is_date(text: str) -> bool:
     return bool(_DATE.fullmatch(text))
 
 
+def stated_starts(lines: list[str], issued_on: date | None) -> list[tuple[bool, date]]:
+    """The day of each 自…起施行, and whether it is said of this document by name (本办法)."""
+    starts = []
+    for match in (match for line in lines for match in _START.finditer(line)):
+        if day := parse_date(match["day"]) if match["day"] else issued_on:
+            delay = min(to_number(match["delay"] or ""), 999)
+            day = _months_later(day, delay) if match["unit"] == "个月" else day + timedelta(days=delay)
+            starts.append(((match["own"] or "").startswith("本"), day))
+    return starts
+
+
 def stated_start(lines: list[str], issued_on: date | None) -> date | None:
-    """The day of 本办法自…起施行. A clause about this document outranks one about a document that it names."""
-    starts = [
-        match for line in lines if "行" in line or "实施" in line or "生效" in line for match in _START.finditer(line)
-    ]
-    if not starts:
-        return next((parse_date(span["first"]) for line in lines if (span := _SPAN.search(line))), None)
-    match = max(reversed(starts), key=lambda start: (start["own"] or "").startswith("本"))
-    day = parse_date(match["day"]) if match["day"] else issued_on
-    if day is None or not match["delay"]:
-        return day
-    delay = min(to_number(match["delay"]), 999)
-    return _months_later(day, delay) if match["unit"] == "个月" else day + timedelta(days=delay)
+    """A clause about this document outranks one about a document that it names."""
+    if starts := stated_starts(lines, issued_on):
+        return max(reversed(starts), key=lambda start: start[0])[1]
+    return next((parse_date(span["first"]) for line in lines if (span := _SPAN.search(line))), None)
 
 
 def stated_end(lines: list[str], start: date | None) -> date | None:

@@ -80,12 +80,8 @@ def split_heading(text: str, style: Style) -> tuple[str, str]:
         return bracketed[1], text if text[bracketed.end() :].strip("：:") else ""
     if found := division(text):
         return found.heading, ""
-    if (
-        is_caption(body.rstrip("：:。"), 50)
-        and not re.search("[：:].", body)
-        and not (body.endswith("。") and len(body) > 16)
-    ):
-        return text.rstrip("：:。"), ""
+    if is_caption(body.rstrip("：:"), 50) and not re.search("[：:].", body):
+        return text.rstrip("：:"), ""
     if style.kind == "marked" and not re.search("[：:。].", body):
         return text, ""
     label, opening = text[: len(text) - len(body)], re.split("[。：:；]", body)[0]

@@ -1,14 +1,16 @@
 """From a file's paragraphs and tables to its title, dates and articles."""
 
 import re
+from dataclasses import replace
 
 from knowledge.outline.attachments import Part, split_parts
-from knowledge.outline.blocks import Block, Content, Paragraph, Table, text_of
+from knowledge.outline.blocks import Block, Content, Table, text_of
 from knowledge.outline.cleaning import clean, cleaned
 from knowledge.outline.faqs import is_faq
+from knowledge.outline.formulas import substance
 from knowledge.outline.furniture import without_furniture
 from knowledge.outline.numbering import find_runs, numbering_warnings, with_articles_apart
-from knowledge.outline.provenance import describe, is_decree, is_history, signatures
+from knowledge.outline.provenance import describe, signatures
 from knowledge.outline.sections import outline_sections
 from knowledge.outline.statutes import first_heading, outline_statute, rule_end
 from knowledge.outline.structure import Outline, OutlinedArticle, UnreadableFile
@@ -16,20 +18,13 @@ from knowledge.outline.tables import as_paragraphs, table_articles, title_above
 from knowledge.outline.titles import (
     closing_title,
     enacted_title,
-    find_repeat,
     find_title,
-    is_masthead,
-    is_office,
     names_document,
 )
 from knowledge.outline.unwrapping import unwrapped
 
 _CONSULTATION = re.compile(
     "(征求意见|送审|讨论|审议|草拟)稿|[（(][^（(]{0,6}草案[^）)]{0,8}[）)]|草案$|征求.{0,80}意见(建议)?的(公告|通知|通告|函)"
-)
-_ADDRESSEES = re.compile("[^。]{0,200}(?:各|有关|政府|单位|部门|机构|[局厅委办])[^。]{0,12}[：:]")
-_COURTESY = re.compile(
-    "(?:[^。]{0,200}(?:[印转]发|发)给?你[们单][^。]{0,60}[。！]?|[^。]{0,200}现予以?[印转]发[^。]{0,40}。|特此(?:通知|公告|通告|函告)[。！]?)"
 )
 _MOST_WARNINGS = 20
 
@@ -82,67 +77,35 @@ def _outline_text(outline: Outline, blocks: list[Block], hint: str) -> None:
 
 
 def _outline_part(outline: Outline, part: Part, has_rule: bool) -> bool:
-    """Adds the part's articles. Only a file's first rule has bare 第X条 clauses; later ones carry their names."""
-    runs = find_runs(part.blocks)
-    starts = [first_heading(part.blocks, min(run)) for run in runs]
-    preface = _substance(part.blocks[: starts[0]] if runs else part.blocks, outline.title, bool(runs))
+    """Adds the part's articles, and tells whether the file has had a rule so far."""
+    blocks, runs = part.blocks, find_runs(part.blocks)
     name = "" if part.name.partition(" ")[2] == outline.title else part.name
-    outline.articles += (
-        outline_sections(preface, name, outline.warnings) if not runs else _preface(preface, name, outline)
-    )
-    for number, run in enumerate(runs):
-        end, next_name = len(part.blocks), ""
-        if number + 1 < len(runs):
-            end = starts[number + 1]
-            if title := closing_title(part.blocks[max(run) + 1 : end]):
-                end, next_name = max(run) + 1 + title.start, title.text
-        else:
-            end = rule_end(part.blocks, max(run))
-        outline.warnings += numbering_warnings(run)
-        articles = outline_statute(part.blocks, range(starts[number], end), run, outline.warnings)
-        if has_rule:
-            name = name or "附件"
-            outline.warnings.append(f"文件中还有另一组从头编号的条文（{name}），建议分成单独的文件导入。")
-            for article in articles:
-                article.clause = f"{name} {article.clause}"
-        outline.articles += articles
-        has_rule, name = True, next_name
-    if runs and (rest := part.blocks[end:]) and names_document(heading := text_of(rest[0])):
-        outline.articles += outline_sections(rest[1:], heading, outline.warnings)
-    return has_rule
-
-
-def _preface(blocks: list[Block], name: str, outline: Outline) -> list[OutlinedArticle]:
-    articles = outline_sections(blocks, name, outline.warnings)
-    for article in articles:
+    if not runs:
+        outline.articles += outline_sections(substance(blocks, outline.title, above_rule=False), name, outline.warnings)
+        return has_rule
+    starts = [first_heading(blocks, min(run)) for run in runs]
+    for article in outline_sections(
+        substance(blocks[: starts[0]], outline.title, above_rule=True), name, outline.warnings
+    ):
         article.clause = re.sub("^(正文|概述)", "前言", article.clause)
-    return articles
+        outline.articles.append(article)
+    last_end = rule_end(blocks, max(runs[-1]))
+    for run, start, end in zip(runs, starts, [*starts[1:], last_end], strict=True):
+        following = closing_title(blocks[max(run) + 1 : end]) if run is not runs[-1] else None
+        span = range(start, max(run) + 1 + following.start if following else end)
+        outline.warnings += numbering_warnings(run)
+        articles = outline_statute(blocks, span, run, outline.warnings)
+        outline.articles += _under_name(articles, name or "附件", outline.warnings) if has_rule else articles
+        has_rule, name = True, following.text if following else ""
+    if (rest := blocks[last_end:]) and names_document(heading := text_of(rest[0])):
+        outline.articles += outline_sections(rest[1:], heading, outline.warnings)
+    return True
 
 
-def _substance(blocks: list[Block], title: str, above_rule: bool) -> list[Block]:
-    """The blocks without the formulas that open and hand on a document."""
-    for _ in range(3):
-        if repeat := find_repeat(blocks[:400], title) or (above_rule and closing_title(blocks)):
-            if repeat.start > 12 and not above_rule:
-                break
-            blocks = blocks[: repeat.start] + blocks[repeat.end :]
-    kept: list[Block] = []
-    for block in blocks:
-        text = text_of(block)
-        opening = not kept or above_rule
-        if opening and (is_masthead(text) or is_office(text) or is_history(text) or is_decree(text)):
-            continue
-        if (
-            not kept
-            and _ADDRESSEES.fullmatch(text)
-            and not re.search("如下|下列|以下|包括", text)
-            and ("各" in text or is_office(text[:-1]))
-        ):
-            continue
-        if not (len(text) < 300 and _COURTESY.fullmatch(text)):
-            kept.append(block)
-    has_sentence = any(not isinstance(block, Paragraph) or re.search("[。；，]", block.text) for block in kept)
-    return kept if has_sentence or not above_rule else []
+def _under_name(articles: list[OutlinedArticle], name: str, warnings: list[str]) -> list[OutlinedArticle]:
+    """Only a file's first rule has bare 第X条 clauses, so that each clause names one article."""
+    warnings.append(f"文件中还有另一组从头编号的条文（{name}），建议分成单独的文件导入。")
+    return [replace(article, clause=f"{name} {article.clause}") for article in articles]
 
 
 def _fitted(outline: Outline) -> Outline:

@@ -6,7 +6,7 @@ from datetime import date
 
 from knowledge.outline.blocks import Block, text_of
 from knowledge.outline.cleaning import HAN, squeeze
-from knowledge.outline.dates import DATE, dates_in, is_date, parse_date, stated_end, stated_start
+from knowledge.outline.dates import DATE, dates_in, is_date, parse_date, stated_end, stated_start, stated_starts
 from knowledge.outline.labels import NUMERAL, is_labelled
 from knowledge.outline.structure import Outline
 from knowledge.outline.titles import NUMBER, is_office
@@ -20,7 +20,7 @@ _CONGRESS = re.compile(
     rf"([{HAN}]{{0,20}}?)第{NUMERAL}届([{HAN}]{{0,12}}?)(?:人民代表大会|人大)(常务委员会|常委会)?|(全国)人民代表大会(常务委员会)?"
 )
 _ORDERED_BY = re.compile(
-    rf"(?:^|[日 （(经])([{HAN}]{{2,30}}?)(?:令|第{NUMERAL}次(?:常务|部务|局务|全体)?会议|批准|[发公]布)"
+    rf"(?:^|[日 （(])[经由]?([{HAN}]{{2,30}}?)(?:令|第{NUMERAL}次(?:常务|部务|局务|全体)?会议|批准|[发公]布)"
 )
 
 
@@ -42,8 +42,7 @@ def signatures(blocks: list[Block]) -> dict[int, str]:
     found: dict[int, str] = {}
     for index, block in enumerate(blocks):
         signed = _SIGNED.fullmatch(text) if len(text := text_of(block)) < 100 else None
-        # A seal over the offices' names garbles them in a scan, so beside a date any office will do.
-        if not signed or (signed[1] and not (_signs(signed[1]) or is_office(squeeze(signed[1])))):
+        if not signed or (signed[1] and not _signs(signed[1])):
             continue
         start = index
         while start > 0 and index - start < 12 and _signs(text_of(blocks[start - 1])):
@@ -67,7 +66,8 @@ def describe(outline: Outline, blocks: list[Block], card: dict[str, str], title:
 
 
 def _signs(text: str) -> bool:
-    return is_office(re.sub("[（(](盖?章|公章|代章)[）)]$", "", text)) or bool(_SIGNER.fullmatch(text))
+    # A seal garbles the names under it in a scan, and may leave gaps in them.
+    return is_office(squeeze(re.sub("[（(](盖?章|公章|代章)[）)]", "", text))) or bool(_SIGNER.fullmatch(text))
 
 
 def _from_card(card: dict[str, str], label: str) -> str:
@@ -77,9 +77,10 @@ def _from_card(card: dict[str, str], label: str) -> str:
 def _number(head: list[str], history: list[str], card: dict[str, str]) -> str:
     own_lines = [line.partition("签发人")[0].strip("（() ") for line in head if len(line) < 60 and line not in history]
     pairs = [first + second for first, second in itertools.pairwise(own_lines) if first.endswith(("令", "公告"))]
-    candidates = [_from_card(card, "发文字号|文号|文件编号"), *own_lines, *pairs]
+    remarks = [line for line in head if re.fullmatch("[（(].*号[公发]布.*[）)]", line) and line not in history]
+    candidates = [_from_card(card, "发文字号|(发布)?文号|文件编号"), *own_lines, *pairs]
     found = [match[0] for line in candidates if (match := NUMBER.fullmatch(line.rstrip("）)")))]
-    found += reversed([number for line in history for number in NUMBER.findall(re.sub(DATE, " ", line))])
+    found += reversed([number for line in history + remarks for number in NUMBER.findall(re.sub(DATE, " ", line))])
     number = re.sub(r"[\[［【(（﹝]([0-9]{4})[\]］】)）﹞]", r"〔\1〕", squeeze(found[0])) if found else ""
     return number.replace("（", "").replace("(", "")
 
@@ -136,7 +137,10 @@ def _set_dates(outline: Outline, lines: list[str], history: list[str], signed: l
     start = stated_start(own_lines, outline.issued_on) or parse_date(_from_card(card, "(实施|施行|生效)(日期|时间)"))
     start = max(filter(None, [start, *starts]), default=None)
     outline.expires_on = stated_end(own_lines, start or outline.issued_on)
+    outline.expires_on = outline.expires_on or parse_date(_from_card(card, "(废止|失效)(日期|时间)"))
+    if re.match("已?(失效|废止|无效)|否", _from_card(card, "有效性|时效性?|(文件|效力)状态")):
+        outline.warnings.append("原网页标明本文件已失效或废止，请确认是否还应发布。")
     # An amended law's closing article still names the day on which the first edition took effect.
     if start and enacted and re.search("修[正订改]", "".join(history)):
-        start = max(start, *enacted)
+        start = max(start, *enacted, *(day for _, day in stated_starts(own_lines, outline.issued_on)))
     outline.effective_on = start

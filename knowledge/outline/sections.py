@@ -71,7 +71,7 @@ def _worth_splitting(section: _Section, style: Style) -> bool:
         for (block, found), below in zip(_pairs(section), [*section.styles[1:], "end"], strict=True)
     )
     if not section.path:
-        return bare * 2 <= count or (style.rank == 0 and length > LONGEST / 4)
+        return bare * 2 <= count or (style.rank == 0 and length > min(count * 20, LONGEST / 4))
     return length > LONGEST and count > 1 and bare * 2 <= count
 
 

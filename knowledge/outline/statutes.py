@@ -63,6 +63,10 @@ def outline_statute(blocks: list[Block], span: range, run: Run, warnings: list[s
         elif label := run.get(index):
             clause = label.clause
             lines = begin(OutlinedArticle(clause, ""), label.body)
+        elif (
+            lines is None and re.fullmatch("第.{1,4}[编章节]", place[depth]) and block.text in ("总则", "分则", "附则")
+        ):
+            place[depth] += f" {block.text}"
         elif heading := _heading(blocks, index):
             depth = _DEPTHS[heading.unit] if heading.unit in _DEPTHS else 3 if place[2].startswith("第") else 2
             place[depth:] = [heading.heading, "", "", ""][: 4 - depth]

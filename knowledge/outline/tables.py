@@ -3,6 +3,7 @@
 import itertools
 import re
 from collections.abc import Iterator
+from itertools import accumulate
 
 from knowledge.outline.blocks import Block, Cell, Paragraph, Table, distinct
 from knowledge.outline.cleaning import squeeze
@@ -95,12 +96,23 @@ def _header(rows: list[list[Cell]]) -> tuple[list[str], int]:
     if len(rows) == 1 or not _names_columns(rows[0]):
         return [], 0
     depth = 1
+    if _lost_its_merges(rows):
+        spread = list(accumulate(rows[0], lambda left, cell: cell if cell.text else left))
+        rows, depth = [spread + spread[-1:] * (len(rows[1]) - len(spread)), *rows[1:]], 2
     while (
         depth < min(3, len(rows) - 1) and _is_subdivided(rows[depth - 1], rows[depth]) and _names_columns(rows[depth])
     ):
         depth += 1
     columns = [[row[i] for row in rows[:depth] if i < len(row)] for i in range(max(map(len, rows[:depth])))]
     return ["-".join(squeeze(cell.text).rstrip(":：") for cell in distinct(column)) for column in columns], depth
+
+
+def _lost_its_merges(rows: list[list[Cell]]) -> bool:
+    """Saved as CSV, a header of two rows leaves gaps in the upper one, which the lower names and numbers fill."""
+    if len(rows) < 3 or not _names_columns(rows[1]):
+        return False
+    gaps = [i for i, cell in enumerate(rows[1]) if i and cell.text and not "".join(c.text for c in rows[0][i : i + 1])]
+    return bool(gaps) and any(_VALUE.fullmatch(c.text) and name.text for name, c in zip(rows[1], rows[2], strict=False))
 
 
 def _names_columns(row: list[Cell]) -> bool:

@@ -20,7 +20,8 @@ NUMBER = re.compile(
     rf"|[{HAN}]{{1,30}}(?:令|公告) ?[（(]?(?:[0-9]{{4}}年)?第 ?[0-9一二三四五六七八九十百〇零]{{1,6}} ?号"
 )
 RED_HEAD = re.compile(
-    rf"[{HAN} ]{{2,40}}?(?:文件|令)|文件|[（(]?第 ?[0-9一二三四五六七八九十百〇零]{{1,6}} ?号[）)]?|特急|加急|附件 ?[0-9]?[:：]?"
+    rf"[{HAN} ]{{2,40}}?(?:文件|令)|文件|[（(]?第 ?[0-9一二三四五六七八九十百〇零]{{1,6}} ?号[）)]?"
+    r"|特急|加急|附件 ?[0-9]?[:：]?"
 )
 _OWN_PLACE = re.compile(rf"中华人民共和国|国务院|[{HAN}]{{2,6}}(?:省|市|县|自治区)(?![级场民])")
 _WRAPPER = re.compile("(?:印发|发布|公布|颁布|颁发|转发|批转|修改|修订)[^《》]{0,30}《([^《》]+)》[^《》]{0,12}$")
@@ -69,7 +70,11 @@ def find_title(blocks: list[Block], hint: str) -> Title | None:
 
 
 def names_document(text: str) -> bool:
-    return _may_be_title(text) and is_caption(text, 60) and bool(_ENDS_TITLE.search(text) or text.endswith("表"))
+    return (
+        _may_be_title(text)
+        and is_caption(text, 60)
+        and bool(_ENDS_TITLE.search(text) or text.endswith(("表", "承诺书", "委托书", "申请书")))
+    )
 
 
 def enacted_title(blocks: list[Block], title: str) -> str:

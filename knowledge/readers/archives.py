@@ -4,7 +4,7 @@ import io
 import posixpath
 import zipfile
 from collections.abc import Iterator
-from typing import IO
+from typing import IO, cast
 
 from lxml import etree
 
@@ -68,7 +68,7 @@ def elements(stream: IO[bytes]) -> Iterator[Element]:
     characters = 0
     while chunk := stream.read(_CHUNK):
         parser.feed(chunk)
-        for _, element in parser.read_events():
+        for _, element in cast("Iterator[tuple[str, Element]]", parser.read_events()):
             element.tag = element.tag.rpartition("}")[2]
             if element.tag not in ("binData", "binaryData") and not len(element):
                 characters += len(element.text or "")

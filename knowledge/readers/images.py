@@ -20,8 +20,7 @@ def read_images(files: list[bytes], progress: Progress, ocr: bool) -> Content:
     check_pages(total)
     scans, pages = Scans(ocr), []
     for number, frame in enumerate(_frames(files), 1):
-        first, *rest = strips(frame) if ocr else [None]
-        pages += [scans.read(strip, number) for strip in (first, *rest)]
+        pages += [scans.read(strip, number) for strip in strips(frame)] if ocr else [scans.read(None, number)]
         progress(number, total)
     return scans.content(pages)
 

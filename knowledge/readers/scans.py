@@ -31,7 +31,7 @@ class Scans:
     def content(self, pages: list[Page]) -> Content:
         content = Content(page_blocks(pages), scanned=self.used or bool(self._read), is_wrapped=False)
         if content.scanned:
-            where = page_list(self._read) if 0 < len(self._read) < len(pages) else "本文件"
+            where = page_list(sorted(set(self._read))) if 0 < len(self._read) < len(pages) else "本文件"
             content.warnings.append(f"{where}是扫描件，文字由机器识别，可能有错字。请对照原件校对，尤其是数字和日期。")
         if self._unread:
             content.warnings.append(f"{page_list(self._unread)}是图片，没有读出文字。")

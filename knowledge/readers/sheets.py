@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from decimal import ROUND_HALF_UP, Decimal
 
 from knowledge.outline.blocks import Cell, Table
@@ -15,6 +15,7 @@ BUILT_IN_FORMATS = {1: "0", 2: "0.00", 3: "0", 4: "0.00", 9: "0%", 10: "0.00%", 
 BUILT_IN_FORMATS |= dict.fromkeys((14, 15, 30, 31), "yyyy-m-d") | dict.fromkeys((17, 27, 36, 50, 52), "yyyy-m")
 BUILT_IN_FORMATS |= dict.fromkeys((16, 28, 29, 51, 53, 54, 58), "m-d")
 BUILT_IN_FORMATS |= dict.fromkeys((18, 19, 20, 21, 32, 33, 34, 35, 55, 56), "h:mm")
+_EPOCHS = {False: datetime(1899, 12, 30, tzinfo=UTC), True: datetime(1904, 1, 1, tzinfo=UTC)}
 _LITERAL = re.compile(r'"[^"]*"|\[[^\]]*\]|[\\_*].|general', re.IGNORECASE)
 
 
@@ -26,9 +27,7 @@ def shown(value: float, code: str, from_1904: bool) -> str:
     code = code.partition(";")[0][:100]
     bare = _LITERAL.sub("", code).lower()
     if re.search("[ymdh]", bare) and 0 <= value < 2_900_000:
-        moment = (datetime(1904, 1, 1) if from_1904 else datetime(1899, 12, 30)) + timedelta(
-            seconds=round(value * 86400)
-        )  # noqa: DTZ001
+        moment = _EPOCHS[from_1904] + timedelta(seconds=round(value * 86400))
         has_day = "d" in bare
         day = (
             f"{moment.year}年" * ("y" in bare)

@@ -1,5 +1,3 @@
-from contextlib import suppress
-
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -8,29 +6,27 @@ from knowledge.reading import UnreadableFile
 from tests.reading.builders import RULE, doc, docx, ofd, pdf, read, texts, typeset, xls, xlsx
 
 seeded = settings(derandomize=True, deadline=None, max_examples=300, database=None)
-PIECES = [
-    *"第一条 第二条 第三条 之一 第一章 第二节 第一编 附则 附件 附件1 目录 一、 二、 （一） 1. 问： 答： 办理条件 办法 关于印发《 》的通知".split(),  # noqa: SIM905
-    *"本办法自 2020年2月29日 起施行 ，有效期 9999年 示例市人民政府 令 来源： 首页 抄送： 问题 答案 修改为： <table><tr><td> <td> <p>".split(),  # noqa: SIM905
-    *'。？：“”,"|\t #\0\ufeff',
-    *["\n"] * 12,
-    "\n|---|---|\n",
-    "\n## ",
-    "很长的一句话" * 100,
-]
+WORDS = """第一条 第二条 第三条 之一 第一章 第二节 第一编 附则 附件 附件1 目录 一、 二、 （一） 1. 问： 答： 办理条件
+办法 关于印发《 》的通知 本办法自 2020年2月29日 起施行 ，有效期 9999年 示例市人民政府 令 来源： 首页 抄送：
+问题 答案 修改为： <table><tr><td> <td> <p>"""
+PIECES = [*WORDS.split(), *'。？：“”,"|\t #\0\ufeff', *["\n"] * 12, "\n|---|---|\n", "\n## ", "很长的一句话" * 100]
 soup = st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=40).map("".join)
 sentence = st.text("申请人应当提交材料办理登记", min_size=2, max_size=40).map(lambda words: f"{words}。")
 
 
-def check_reads_or_refuses(source):
-    with suppress(UnreadableFile):
+def check_reads_or_refuses(source, is_intact=True):
+    try:
         outline = read(source)
-        assert 0 < len(outline.title) <= 500
-        assert outline.articles
-        for article in outline.articles:
-            assert article.text.strip()
-            assert 0 < len(article.clause) <= 500
-            assert max(len(article.chapter), len(article.section)) <= 300
-            assert b"\0" not in (outline.title + article.clause + article.chapter + article.text).encode()
+    except UnreadableFile as error:
+        assert not (is_intact and "损坏" in str(error)), error.__cause__
+        return
+    assert 0 < len(outline.title) <= 500
+    assert outline.articles
+    for article in outline.articles:
+        assert article.text.strip()
+        assert 0 < len(article.clause) <= 500
+        assert max(len(article.chapter), len(article.section)) <= 300
+        assert b"\0" not in (outline.title + article.clause + article.chapter + article.text).encode()
 
 
 @seeded
@@ -53,7 +49,7 @@ def test_any_sheet_gives_a_storable_outline_or_a_refusal(rows):
 @given(st.sampled_from([docx(RULE), doc(RULE), pdf([typeset(RULE)]), ofd(RULE), xls([RULE, RULE])]), st.data())
 def test_a_damaged_file_gives_a_storable_outline_or_a_refusal(file, data):
     place = data.draw(st.integers(0, len(file) - 1))
-    check_reads_or_refuses(file[:place] + data.draw(st.binary(max_size=2)) + file[place + 2 :])
+    check_reads_or_refuses(file[:place] + data.draw(st.binary(max_size=2)) + file[place + 2 :], is_intact=False)
 
 
 @settings(seeded, max_examples=100)

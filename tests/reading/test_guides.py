@@ -123,3 +123,8 @@ def test_lines_of_a_guide_that_look_like_furniture_are_kept():
         "主办单位：示例市公安局",
     ]
     assert "\n".join(texts(read(lines)).values()) == "\n".join(lines[1:])
+
+
+def test_a_date_inside_a_guide_is_not_the_day_on_which_the_guide_starts():
+    outline = read(["补贴指南", "自2030年1月1日起执行新的补贴标准，每月200元。", "目前每月100元。"])
+    assert outline.effective_on is None

@@ -7,7 +7,8 @@ from PIL import Image, ImageDraw, ImageFont
 from knowledge.reading import UnreadableFile
 from tests.reading.builders import PICTURE, RULE, RULE_ARTICLES, pdf, placed, read, texts, typeset
 
-LONG = "申请人应当如实提交居住证明和就业证明以及本办法的第十二条规定的材料，受理机关应当当场核对并且出具回执，不得收取任何费用。"
+LONG = "申请人应当如实提交居住证明以及符合本办法第十二条规定的材料，"
+LONG += "受理机关应当当场核对并且出具回执，不得向申请人收取任何费用。"
 
 
 def test_running_heads_go_and_a_paragraph_crosses_the_page():

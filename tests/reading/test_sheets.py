@@ -77,6 +77,10 @@ def test_a_title_and_a_header_of_two_rows():
     assert (outline.title, outline.articles[0].text) == ("缴费比例表", "险种：养老；比例-单位：16%；比例-个人：8%")
 
 
+def test_a_header_of_two_rows_saved_as_csv():
+    assert read("险种,比例,\n,单位,个人\n养老,16%,8%").articles[0].text == "险种：养老；比例-单位：16%；比例-个人：8%"
+
+
 def test_a_sheet_that_claims_a_huge_range_costs_only_its_cells():
     far = '<row r="1048576"><c r="XFD1048576"><v>9</v></c></row>'
     outline = read(xlsx([["项目", "金额"], ["补领", 20]], '<mergeCell ref="C3:XFD1048575"/>', raw_rows=far))

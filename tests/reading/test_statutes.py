@@ -100,7 +100,7 @@ def test_a_second_rule_in_the_file_is_cited_by_its_name():
 
 
 def test_text_broken_at_a_margin_is_rejoined():
-    body = "申请人应当如实提交居住证明和就业证明，并对材料的真实性负责，受理机关应当当场核对并且出具回执，不得收取任何费用。"
+    body = "申请人应当如实提交居住证明和就业证明，并对材料的真实性负责。" * 2
     lines = [f"　　第{number}条 {body}" for number in "一二三"]
     outline = read(["某某办法", *(line[start : start + 24] for line in lines for start in range(0, len(line), 24))])
     assert [article.text for article in outline.articles] == [body] * 3
@@ -157,3 +157,28 @@ def test_a_decree_names_the_issuer_and_the_dates():
 def test_a_consultation_draft_is_known_by_its_title(remark, expected):
     outline = read([RULE[0], remark, *RULE[1:]])
     assert (outline.title, outline.consultation) == (RULE[0] + remark, expected)
+
+
+def test_a_law_republished_with_its_amendment_starts_when_the_amendment_does():
+    decision = ["关于修改《某某法》的决定", "一、删去第五条。", "本决定自2012年1月1日起施行。"]
+    law = [
+        "某某法",
+        "（2003年6月28日通过 根据2011年10月29日的决定修正）",
+        "第一条 甲。",
+        "第二条 本法自2004年1月1日起施行。",
+    ]
+    outline = read(decision + law)
+    assert (outline.title, outline.effective_on, list(texts(outline))[-2:]) == (
+        "某某法",
+        date(2012, 1, 1),
+        ["第一条", "第二条"],
+    )
+
+
+def test_a_database_card_gives_the_facts_and_an_explanation_is_no_part_of_the_last_article():
+    card = ["【发布单位】示例市政府", "【发布文号】示府令第8号", "【失效日期】2026-06-30", "【有效性】已废止"]
+    outline = read([RULE[0], *card, "第一章", "总则", *RULE[2:], "起草说明", "为了便民。"])
+    assert (outline.issuer, outline.number, outline.expires_on) == ("示例市人民政府", "示府令第8号", date(2026, 6, 30))
+    assert texts(outline) == {**RULE_ARTICLES, "起草说明": "为了便民。"}
+    assert outline.articles[0].chapter == "第一章 总则"
+    assert "废止" in outline.warnings[0]
