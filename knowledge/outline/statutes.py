@@ -33,7 +33,11 @@ def rule_end(blocks: list[Block], last_article: int) -> int:
     if not re.search("施行|实施|执行|试行|废止|解释", text_of(blocks[last_article])):
         return len(blocks)
     tail = len(blocks)
-    while is_caption(text := text_of(blocks[tail - 1]), 30) and not is_labelled(text) and tail - 1 > last_article:
+    while (
+        is_caption(text := text_of(blocks[tail - 1]), 30)
+        and not (is_labelled(text) or re.search("[：0-9]", text))
+        and tail - 1 > last_article
+    ):
         tail -= 1
     for index in range(last_article + 1, len(blocks)):
         if text_of(blocks[index - 1]).endswith("。") and (index == tail or names_document(text_of(blocks[index]))):
