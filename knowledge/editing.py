@@ -1,12 +1,82 @@
 """Edits by staff. Search follows each of them."""
 
+from collections.abc import Sequence
+
 from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import F, Max
 
-from knowledge.models import Article
+from knowledge.models import Article, Document, IndexedArticle
 from knowledge.search import index_articles
+from knowledge.versions import lock_knowledge_base, resequence
+
+DOCUMENT_FIELDS = ["title", "number", "issuer", "issued_on", "effective_on", "expires_on", "official_url"]
+ARTICLE_FIELDS = ["clause", "text", "chapter", "section", "phrasings"]
 
 
+def reindex(articles: Sequence[Article]) -> None:
+    """Embeds after the commit. Should the process die first, the mark makes the catch-up job do it."""
+    if articles:
+        IndexedArticle.objects.filter(article__in=articles).update(terms_version=0)
+        transaction.on_commit(lambda: index_articles(articles))
+
+
+def save_with_history(row: Article | Document, user: User | None) -> None:
+    row._history_user = user  # type: ignore[union-attr]
+    row.save()
+
+
+@transaction.atomic
 def save_article(article: Article, user: User | None = None) -> None:
+    lock_knowledge_base(article.document.knowledge_base_id)
+    if article.pk and not article.history.exists():
+        # Imports write no history, for speed: the imported words enter it with the first edit.
+        imported = Article.objects.filter(pk=article.pk)
+        Article.history.bulk_history_create(imported, default_date=article.document.created_at)
+    save_with_history(article, user)
+    reindex([article])
+
+
+@transaction.atomic
+def insert_article(article: Article, position: int | None, user: User | None = None) -> None:
+    """With no position, at the end."""
+    lock_knowledge_base(article.document.knowledge_base_id)
+    siblings = article.document.articles
+    article.position = (siblings.aggregate(last=Max("position"))["last"] or 0) + 1 if position is None else position
+    siblings.filter(position__gte=article.position).update(position=F("position") + 1)
+    save_article(article, user)
+
+
+@transaction.atomic
+def move_article(article: Article, step: int) -> None:
+    lock_knowledge_base(article.document.knowledge_base_id)
+    articles = list(article.document.articles.only("position", "document"))
+    at = articles.index(article)
+    articles.insert(max(at + step, 0), articles.pop(at))
+    moved = []
+    for position, each in enumerate(articles, 1):
+        if each.position != position:
+            each.position = position
+            moved.append(each)
+    Article.objects.bulk_update(moved, ["position"])
+    reindex([article])
+
+
+@transaction.atomic
+def delete_article(article: Article, user: User | None = None) -> None:
+    lock_knowledge_base(article.document.knowledge_base_id)
     article._history_user = user  # type: ignore[attr-defined]
-    article.save()
-    index_articles([article])
+    article.delete()
+    # Indexing any of its articles makes every process load the document afresh.
+    reindex(list(article.document.articles.all()[:1]))
+
+
+@transaction.atomic
+def save_document(document: Document, user: User | None = None) -> None:
+    lock_knowledge_base(document.knowledge_base_id)
+    stored = Document.objects.get(pk=document.pk)
+    save_with_history(document, user)
+    for series in {stored.series, document.series}:
+        resequence(series)
+    if stored.title != document.title:
+        reindex(list(document.articles.only("document")))

@@ -1,6 +1,7 @@
 """A file goes read → outline → store → index → publish."""
 
 import hashlib
+import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal
@@ -14,17 +15,12 @@ from knowledge.outline.structure import Outline, UnreadableFile
 from knowledge.publishing import publish
 from knowledge.reading import read_document
 from knowledge.search import index_articles
-from knowledge.versions import (
-    bare,
-    inherit_phrasings,
-    lock_knowledge_base,
-    namesakes,
-    own_dates,
-    previous_version,
-    title_key,
-)
+from knowledge.versions import bare, lock_knowledge_base, namesakes, own_dates, title_key
 
 Progress = Callable[[int, int], None]
+DIGEST_LENGTH = 32
+MOST_TWINS = 5
+UNDECIDED = "知识库里已有同名的文档，但无法判断这份文件是不是它的新版本。已存为草稿，请在后台确认。"
 
 
 @dataclass(frozen=True)
@@ -45,32 +41,52 @@ def import_file(
     progress: Progress | None = None,
 ) -> ImportResult:
     """The document stays a hidden draft until the last step, so running this again resumes a killed import."""
+    name = printable(name)
     try:
         outline = read_document(data, name, progress)
     except UnreadableFile as error:
         return ImportResult("failed", error=str(error))
-    document = store(knowledge_base, outline, data, name, official_url)
+    digest = known_fingerprint(knowledge_base, outline, data)
+    document = store(knowledge_base, outline, digest, ContentFile(data, "original"), name, official_url)
     if not document.importing:
         return unchanged(document)
-    index_articles(list(document.articles.only("pk")), progress)
-    result = place(document, outline, as_draft)
-    if previous := previous_version(document):
-        index_articles(inherit_phrasings(document, previous))
-    return result
+    index_articles(list(document.articles.only("pk", "document")), progress)
+    return place(document, outline, as_draft)
 
 
 def fingerprint(outline: Outline) -> str:
-    """The same for the same words in any format."""
-    parts = [title_key(outline.title), str(outline.effective_on)]
+    """The same for the same words in any format: a digest of the articles, then one of the title."""
+    parts = [str(outline.effective_on)]
     for article in outline.articles:
         parts += ["".join(text.split()) for text in (article.clause, article.text, *article.phrasings)]
-    return hashlib.sha256("\n".join(parts).encode()).hexdigest()
+    texts = unicodedata.normalize("NFKC", "\n".join(parts)), title_key(outline.title)
+    return "".join(hashlib.sha256(text.encode()).hexdigest()[:DIGEST_LENGTH] for text in texts)
+
+
+def known_fingerprint(knowledge_base: KnowledgeBase, outline: Outline, data: bytes) -> str:
+    """A text with no title of its own is named after its file, so a renamed copy is read under the known name."""
+    digest = fingerprint(outline)
+    twins = knowledge_base.documents.filter(fingerprint__startswith=digest[:DIGEST_LENGTH])
+    names = dict(twins.values_list("fingerprint", "original_name")[:MOST_TWINS])
+    if digest in names:
+        return digest
+    return next((known for known, name in names.items() if fingerprint(read_document(data, name)) == known), digest)
+
+
+def printable(name: str) -> str:
+    return "".join(filter(str.isprintable, name))[-255:]
 
 
 @transaction.atomic
-def store(knowledge_base: KnowledgeBase, outline: Outline, data: bytes, name: str, official_url: str) -> Document:
+def store(
+    knowledge_base: KnowledgeBase,
+    outline: Outline,
+    digest: str,
+    original: "ContentFile[bytes]",
+    name: str,
+    official_url: str,
+) -> Document:
     lock_knowledge_base(knowledge_base.pk)
-    digest = fingerprint(outline)
     if known := knowledge_base.documents.filter(fingerprint=digest).first():
         return known
     document = Document.objects.create(
@@ -83,8 +99,9 @@ def store(knowledge_base: KnowledgeBase, outline: Outline, data: bytes, name: st
         expires_on=outline.expires_on,
         official_url=official_url,
         fingerprint=digest,
-        original=ContentFile(data, "original"),
-        original_name="".join(filter(str.isprintable, name))[-255:],
+        original=original,
+        original_name=name,
+        consultation=outline.consultation,
         importing=True,
     )
     Article.objects.bulk_create(
@@ -103,9 +120,8 @@ def store(knowledge_base: KnowledgeBase, outline: Outline, data: bytes, name: st
 
 
 def unchanged(document: Document) -> ImportResult:
-    published = document.status == Document.Status.PUBLISHED
-    note = f"相同的内容已经导入过，现在的状态是“{document.get_status_display()}”，不会用于回答。"
-    return ImportResult("unchanged", document, [] if published else [note])
+    note = f"相同的内容已经导入过，现在的状态是“{document.standing}”，不会用于回答。"
+    return ImportResult("unchanged", document, [] if document.is_in_force else [note])
 
 
 @transaction.atomic
@@ -114,7 +130,8 @@ def place(document: Document, outline: Outline, as_draft: bool) -> ImportResult:
     document.refresh_from_db()
     if not document.importing:
         return unchanged(document)  # Someone else imported the same file meanwhile.
-    holds = join_versions(document)
+    join_versions(document)
+    holds = [UNDECIDED] if document.undecided else []
     if outline.consultation:
         holds.append("这是征求意见稿或草案，还不是正式规定，已存为草稿。")
     if outline.scanned:
@@ -129,20 +146,24 @@ def place(document: Document, outline: Outline, as_draft: bool) -> ImportResult:
     return ImportResult("imported", document, document.warnings)
 
 
-def join_versions(document: Document) -> list[str]:
-    """Puts the document into its series. Returns the reason to hold it as a draft where that is unclear."""
-    same_address = document.knowledge_base.documents.filter(official_url=document.official_url).exclude(pk=document.pk)
+def join_versions(document: Document) -> None:
+    """Puts the document into its series, or marks it as undecided where that is unclear."""
+    same_address = document.knowledge_base.documents.filter(official_url=document.official_url, importing=False)
     if document.official_url and (earlier := same_address.last()):
-        document.series = earlier.series
-        return []
-    others = namesakes(document)
+        document.series, document.undecided = earlier.series, earlier.undecided
+        return
+    others = [other for other in namesakes(document) if other.published_at or not is_provisional(other)]
     if not others:
-        return []
+        return
     dates = [own_dates(each) for each in [document, *others]]
     is_statute = document.articles.filter(clause="第一条").exists()
-    same_issuer = all(bare(other.issuer) == bare(document.issuer) for other in others)
-    if (is_statute or same_issuer) and len({other.series for other in others}) == 1:
-        if all(dates) and dates[0] not in dates[1:]:
-            document.series = others[0].series
-            return []
-    return [f"知识库里已有同名的《{others[0].title}》，但无法判断这份文件是不是它的新版本。已存为草稿，请在后台确认。"]
+    same_issuer = len({bare(each.issuer) for each in [document, *others]}) == 1
+    one_series = len({other.series for other in others}) == 1
+    if (is_statute or same_issuer) and one_series and all(dates) and dates[0] not in dates[1:]:
+        document.series = others[0].series
+    else:
+        document.undecided = True
+
+
+def is_provisional(document: Document) -> bool:
+    return document.undecided or document.consultation

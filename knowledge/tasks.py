@@ -1,3 +1,6 @@
 """The job worker finds this package's jobs through this module."""
 
-import knowledge.search.tasks  # noqa: F401
+import knowledge.recovery
+import knowledge.search.tasks
+import knowledge.uploading
+import knowledge.watching  # noqa: F401

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 import uuid
+from collections.abc import Iterable
 from datetime import date
 
 from django.utils import timezone
@@ -38,38 +39,63 @@ def namesakes(document: Document) -> list[Document]:
 
 
 def own_dates(document: Document) -> tuple[date, date] | None:
-    """The date of issue leads: an amended law often keeps its first date of effect."""
-    first, second = document.issued_on or document.effective_on, document.effective_on or document.issued_on
-    return (first, second) if first and second else None
+    """The later date leads: an amended law often keeps its first date of effect."""
+    issued, effective = document.issued_on or document.effective_on, document.effective_on or document.issued_on
+    return (max(issued, effective), issued) if issued and effective else None
 
 
-def order(document: Document) -> tuple[tuple[date, date], float]:
+def published_on(document: Document) -> date:
+    return timezone.localdate(document.published_at or timezone.now())
+
+
+def is_newer(document: Document, latecomer: Document) -> bool:
     """Where the dates don't tell, the version that staff published later is the newer."""
-    published = document.published_at or timezone.now()
-    day = timezone.localdate(published)
-    return own_dates(document) or (day, day), published.timestamp()
+    dates, latecomer_dates = own_dates(document), own_dates(latecomer)
+    return dates is not None and (dates > latecomer_dates if latecomer_dates else dates[0] > published_on(latecomer))
+
+
+def oldest_first(versions: Iterable[Document]) -> list[Document]:
+    now = timezone.now()
+    ordered: list[Document] = []
+    for version in sorted(versions, key=lambda each: (each.published_at or now, each.pk)):
+        newer = (at for at, other in enumerate(ordered) if is_newer(other, version))
+        ordered.insert(next(newer, len(ordered)), version)
+    return ordered
+
+
+def versions_of(document: Document) -> list[Document]:
+    return oldest_first(Document.objects.filter(series=document.series))
 
 
 def takes_over_on(document: Document) -> date:
     today = timezone.localdate()
     if document.effective_on and document.effective_on > today:
         return document.effective_on
-    return min(max(order(document)[0]), today)
+    dates = own_dates(document)
+    return min(dates[0] if dates else published_on(document), today)
 
 
 def resequence(series: uuid.UUID) -> None:
     """Sets the day on which each version is superseded. Call it with the knowledge base locked."""
+    versions = Document.objects.filter(series=series)
+    versions.exclude(superseded_on=None).update(superseded_on=None)
     successor_starts: date | None = None
-    for version in sorted(Document.objects.filter(series=series), key=order, reverse=True):
-        published = version.status == Document.Status.PUBLISHED
-        Document.objects.filter(pk=version.pk).update(superseded_on=successor_starts if published else None)
-        if published:
-            successor_starts = min(takes_over_on(version), successor_starts or date.max)
+    for version in reversed(oldest_first(versions.filter(status=Document.Status.PUBLISHED))):
+        if successor_starts:
+            versions.filter(pk=version.pk).update(superseded_on=successor_starts)
+        successor_starts = min(takes_over_on(version), successor_starts or date.max)
 
 
 def previous_version(document: Document) -> Document | None:
-    others = Document.objects.filter(series=document.series).exclude(pk=document.pk)
-    return max((other for other in others if order(other) < order(document)), key=order, default=None)
+    """The latest earlier version that has ever been published."""
+    versions = versions_of(document)
+    return next((other for other in reversed(versions[: versions.index(document)]) if other.published_at), None)
+
+
+def assign_series(document: Document, version_of: Document | None) -> None:
+    """Staff's decision, still to be saved: a version of that document or, with None, a document of its own."""
+    document.series = version_of.series if version_of else uuid.uuid4()
+    document.undecided = False
 
 
 def inherit_phrasings(document: Document, previous: Document) -> list[Article]:
@@ -77,7 +103,7 @@ def inherit_phrasings(document: Document, previous: Document) -> list[Article]:
     heirs = []
     if previous.articles.exclude(phrasings="").exists():
         for old, new in matched(list(previous.articles.all()), list(document.articles.all())):
-            if old and new and old.phrasings:
+            if old and new and set(old.phrasings.splitlines()) - set(new.phrasings.splitlines()):
                 new.phrasings = "\n".join(dict.fromkeys([*new.phrasings.splitlines(), *old.phrasings.splitlines()]))
                 heirs.append(new)
     Article.objects.bulk_update(heirs, ["phrasings"])

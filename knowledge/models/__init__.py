@@ -8,6 +8,8 @@ from knowledge.models.search import (
     VectorSpace,
     WindowVector,
 )
+from knowledge.models.uploads import Upload
+from knowledge.models.web import WatchedPage
 
 __all__ = [
     "Article",
@@ -18,6 +20,8 @@ __all__ = [
     "IndexedDocument",
     "KnowledgeBase",
     "SearchTest",
+    "Upload",
     "VectorSpace",
+    "WatchedPage",
     "WindowVector",
 ]

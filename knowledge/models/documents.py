@@ -1,13 +1,17 @@
 """Documents, their versions and their articles."""
 
 import uuid
+from datetime import timedelta
 
+from django.core.exceptions import ValidationError
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 from simple_history.models import HistoricalRecords
 
 from knowledge.models.library import KnowledgeBase
+
+EXPIRY_NOTICE = timedelta(days=90)
 
 
 def generated_name(_: models.Model, name: str) -> str:
@@ -24,6 +28,11 @@ class DocumentQuerySet(models.QuerySet["Document"]):
             Q(superseded_on=None) | Q(superseded_on__gt=today),
             status=Document.Status.PUBLISHED,
         )
+
+    def expiring(self) -> "DocumentQuerySet":
+        """Soon to expire, with no version that takes over in time."""
+        soon = self.in_force().filter(expires_on__lte=timezone.localdate() + EXPIRY_NOTICE)
+        return soon.filter(Q(superseded_on=None) | Q(expires_on__lt=models.F("superseded_on") - timedelta(days=1)))
 
 
 class Document(models.Model):
@@ -51,6 +60,8 @@ class Document(models.Model):
     original_name = models.CharField("文件名", max_length=255, editable=False, blank=True)
     warnings = models.JSONField("提醒", default=list, editable=False)
     importing = models.BooleanField(default=False, editable=False)  # stored, but not yet indexed and placed
+    consultation = models.BooleanField(default=False, editable=False)  # a 征求意见稿 or 草案
+    undecided = models.BooleanField(default=False, editable=False)  # staff must say whether it is a namesake's version
     created_at = models.DateTimeField("导入时间", auto_now_add=True)
     history = HistoricalRecords()
 
@@ -64,6 +75,10 @@ class Document(models.Model):
     def __str__(self) -> str:
         return self.title
 
+    def clean(self) -> None:
+        if self.effective_on and self.expires_on and self.expires_on < self.effective_on:
+            raise ValidationError({"expires_on": "不能早于施行日期。"})
+
     @property
     def is_in_force(self) -> bool:
         today = timezone.localdate()
@@ -72,6 +87,20 @@ class Document(models.Model):
             and (self.effective_on or today) <= today <= (self.expires_on or today)
             and not (self.superseded_on and self.superseded_on <= today)
         )
+
+    @property
+    def standing(self) -> str:
+        """The status and the dates in one phrase, for staff."""
+        today = timezone.localdate()
+        if self.importing:
+            return "导入未完成"
+        if self.status != self.Status.PUBLISHED:
+            return "草稿（待确认版本）" if self.undecided else self.get_status_display()
+        if self.superseded_on and self.superseded_on <= today:
+            return "已被新版取代"
+        if self.expires_on and self.expires_on < today:
+            return "已过期"
+        return "现行有效" if self.is_in_force else "尚未施行"
 
 
 class Article(models.Model):

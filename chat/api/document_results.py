@@ -1,0 +1,75 @@
+"""What the document routes answer with."""
+
+from datetime import date
+from uuid import UUID
+
+from django.http import HttpRequest
+from django.urls import reverse
+from pydantic import BaseModel, ConfigDict, Field
+
+from chat.links import site_url
+from knowledge.models import Document, Upload
+
+
+class ArticleResult(BaseModel):
+    model_config = ConfigDict(from_attributes=True)
+
+    id: int
+    chapter: str
+    section: str
+    clause: str
+    text: str
+
+
+class DocumentSummary(BaseModel):
+    model_config = ConfigDict(from_attributes=True)
+
+    id: int
+    title: str
+    status: str
+    is_in_force: bool
+    number: str
+    issuer: str
+    issued_on: date | None
+    effective_on: date | None
+    expires_on: date | None
+    superseded_on: date | None
+    official_url: str
+    series: UUID = Field(description="同一份文档的各个版本，这一项相同。")
+    warnings: list[str]
+
+
+class DocumentDetail(DocumentSummary):
+    articles: list[ArticleResult]
+
+
+class DocumentList(BaseModel):
+    count: int
+    documents: list[DocumentSummary]
+
+
+class UploadResult(BaseModel):
+    status: str = Field(description="waiting、working、imported、unchanged 或 failed")
+    id: int | None = Field(description="同 document_id")
+    document_id: int | None
+    document: DocumentSummary | None
+    warnings: list[str]
+    error: str | None
+    status_url: str
+
+
+def detail(document: Document) -> DocumentDetail:
+    articles = [ArticleResult.model_validate(article) for article in document.articles.all()]
+    return DocumentDetail(**dict(DocumentSummary.model_validate(document)), articles=articles)
+
+
+def upload_result(upload: Upload, request: HttpRequest) -> UploadResult:
+    return UploadResult(
+        status=upload.status,
+        id=upload.document_id,
+        document_id=upload.document_id,
+        document=DocumentSummary.model_validate(upload.document) if upload.document else None,
+        warnings=upload.warnings,
+        error=upload.error or None,
+        status_url=site_url(request) + reverse("api:read_upload", args=[upload.pk]),
+    )
