@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 
 import cn2an
+import rjieba
 
 from benchmarks.citing.cases import Case, Sentence, label_of, passages
 from benchmarks.corpus import laws
@@ -14,6 +15,7 @@ _AMOUNT = re.compile(
     r"(?<![第月年\d一二三四五六七八九十百千万零])([一二三四五六七八九十百千万]+|\d+)(个工作日|日内|个月|元|周岁)"
 )
 _OFFICES = ("公安机关", "人民法院", "税务机关", "海关", "民政部门", "人民检察院", "财政部门")
+_THINGS = ("护照", "商铺", "学历", "农药", "保险单", "宠物", "燃气", "彩票")
 _PLAINER = {
     "应当": "应",
     "或者": "或",
@@ -44,6 +46,11 @@ def _change_office(text: str, chance: random.Random) -> str:
     return text.replace(named[0], chance.choice([o for o in _OFFICES if o not in named]), 1) if named else text
 
 
+def _change_thing(text: str, chance: random.Random) -> str:
+    nouns = [word for word, tag in rjieba.tag(text) if tag == "n" and len(word) > 1]
+    return text.replace(chance.choice(nouns), chance.choice(_THINGS), 1) if nouns else text
+
+
 def _swap(*pairs: tuple[str, str]) -> Callable[[str, random.Random], str]:
     def change(text: str, chance: random.Random) -> str:
         possible = [pair for pair in pairs if re.search(pair[0], text)]
@@ -59,6 +66,7 @@ _CHANGES: dict[str, Callable[[str, random.Random], str]] = {
     "negation": _swap(("不得", "可以"), ("应当", "无需"), ("可以", "不得"), ("不予", "予以")),
     "modal": _swap(("可以", "必须"), ("应当", "可以"), ("(?<=[元年日岁月])以上", "以下")),
     "condition": _swap(("^[^，]{4,30}的，(?=[^，]{12,}$)", ""), ("(?<=[^并])且", "或者"), ("日前", "日后")),
+    "invented": _change_thing,
     "addon": lambda text, chance: text + chance.choice(_TAILS),
 }
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 
 from benchmarks.citing.cases import Case, Sentence
-from chat.citations.findings import Verdict
+from chat.citations.findings import Reason, Verdict
 from chat.citations.pieces import Claim
 
 
@@ -22,6 +23,10 @@ class Outcome:
     def right(self) -> bool:
         cited = {evidence.source for claim in self.claims for evidence in claim.finding.evidence}
         return self.blue and self.sentence.label is Verdict.SUPPORTED and cited <= self.sentence.sources
+
+    @property
+    def orange(self) -> bool:
+        return any(claim.finding.reason is Reason.NO_BASIS for claim in self.claims)
 
     @property
     def called_conflict(self) -> bool:
@@ -58,9 +63,9 @@ def print_kinds(outcomes: Sequence[Outcome]) -> None:
     kinds: dict[tuple[str, str, str], list[Outcome]] = {}
     for outcome in outcomes:
         kinds.setdefault((outcome.case.set, outcome.sentence.label, outcome.sentence.kind), []).append(outcome)
-    print("\n| Set | label | kind | sentences | blue | called conflict |\n" + "|---" * 6 + "|")
+    print("\n| Set | label | kind | sentences | blue | called conflict | left orange |\n" + "|---" * 7 + "|")
     for kind, some in sorted(kinds.items()):
-        shares = share(some, lambda o: o.blue), share(some, lambda o: o.called_conflict)
+        shares = [share(some, attrgetter(test)) for test in ("blue", "called_conflict", "orange")]
         print(f"| {' | '.join(kind)} | {len(some)} | {' | '.join(shares)} |")
 
 

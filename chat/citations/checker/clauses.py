@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from chat.citations.checker.lexicon import pattern
+from chat.citations.checker.lexicon import FORBIDDING, pattern
 from chat.citations.checker.terms import Term, read_terms
 
 # A comma or colon between digits is part of a figure. Unpunctuated text is cut so that work stays linear.
@@ -40,6 +40,10 @@ class Clause:
     @cached_property
     def is_condition(self) -> bool:
         return bool(_CONDITION.search(self.text))
+
+    @cached_property
+    def forbids(self) -> bool:
+        return any(term.word in FORBIDDING for term in self.terms)
 
     @cached_property
     def denies(self) -> bool:
@@ -87,7 +91,8 @@ class Vocabulary:
         return self._matches[identity]
 
     def score(self, term: Term) -> float:
-        return max((link.score for link in self.matches(term)), default=0.0)
+        links = self.matches(term)
+        return max([link.score for link in links]) if links else 0.0
 
     def share_of(self, terms: Iterable[Term]) -> float:
         """How much of the terms' weight is found here."""

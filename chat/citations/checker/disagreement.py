@@ -17,8 +17,7 @@ _SAME_POINT = 0.7
 
 
 def disagreeing(alignment: Alignment) -> tuple[Evidence, ...]:
-    if not any(term.figure or term.denied_by or term.force for term in alignment.statement.words):
-        return ()
+
     cited = {provision.source.passage.document for provision in alignment.provisions}
     documents: dict[str, list[Provision]] = {}
     for provision in alignment.candidates.provisions:

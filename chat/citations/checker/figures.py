@@ -42,7 +42,7 @@ _HAN = "[零〇一二两三四五六七八九十百千万亿]"
 _DIGITS = r"\d{1,3}(?:,\d{3}){1,5}(?!\d)(?:\.\d{1,4})?|\d{1,20}(?:\.\d{1,6})?"
 _SPELLED = "|".join(_NUMERALS)
 _NUMBER = (
-    rf"(?:(?:{_DIGITS}) ?[百千万亿]{{0,2}}|[一二两三四五六七八九十]{_HAN}{{0,11}}(?:点{_HAN}{{1,3}})?"
+    rf"(?:(?:{_DIGITS}) ?[百千万亿]{{0,2}}|[一二两三四五六七八九十]{_HAN}{{0,19}}(?:点{_HAN}{{1,3}})?"
     rf"|\b(?:{_SPELLED})(?:-(?:{_SPELLED}))?\b)"
 )
 _UNIT = "|".join(
@@ -51,7 +51,8 @@ _UNIT = "|".join(
 _DAY = r"(?:\d{1,2}|[一二三四五六七八九十]{1,3})"
 _YEAR = r"(?:(?:19|20)\d\d|[一二][九〇零][〇零一二三四五六七八九]{2})"
 _FIGURE = re.compile(
-    rf"(?=[\d¥$a-z{_HAN[1:-1]}半每按过减周星礼])(?:(?P<iso>{_YEAR}[-/.]\d\d?[-/.]\d\d?)"
+    # The first line only saves time: most characters can start no figure.
+    rf"(?=[\d(¥$a-z{_HAN[1:-1]}半每按过减周星礼])(?:(?P<iso>{_YEAR}[-/.]\d\d?[-/.]\d\d?)"
     rf"|(?P<date>(?:{_YEAR} ?年度? ?)?{_DAY} ?月(?![以内])份?(?: ?{_DAY} ?[日号])?|{_YEAR} ?年度?)"
     r"|(?P<phone>(?:\(0\d{2,3}\) ?|0\d{2,3}[- ]?)\d{5,8}(?!\d)|[48]00-?\d{3}-?\d{4}|1\d\d[- ]\d{4}[- ]\d{4})"
     r"|(?P<clock>\d\d?(?::\d\d|[点时](?:半|\d\d分?)?))"
@@ -60,7 +61,8 @@ _FIGURE = re.compile(
     r"|(?P<half>一半|过?半数|减半)"
     rf"|(?P<currency>[¥$]|rmb ?)(?P<price>{_NUMBER})元?"
     rf"|(?:(?P<low>{_NUMBER}) ?(?P<low_unit>{_UNIT})? ?(?:至|到|[-~—–]|to) ?)?"
-    rf"(?P<number>{_NUMBER}|半|[每按](?=[年月日天周季](?![期度])|季度))[多余]? ?(?P<and_half>个半(?=月|小时))?(?P<unit>{_UNIT})(?P<then_half>半)?"
+    rf"(?P<number>{_NUMBER}|半|[每按](?=[年月日天周季](?![期度])|季度))[多余]? ?"
+    rf"(?P<and_half>个半(?=月|小时))?(?P<unit>{_UNIT})(?P<then_half>半)?"
     rf"|(?:(?P<bare_low>(?:{_DIGITS})万?)[至到])?(?P<bare>(?:{_DIGITS})[万亿]?|[一二两三四五六七八九十]{{1,3}}[千万]))"
 )
 _BEFORE = re.compile(
@@ -183,5 +185,5 @@ def _bounded(figure: Figure, text: str, earliest: int) -> Figure:
         figure,
         start=before.start() if before else figure.start,
         end=after.end() if after else figure.end,
-        bound=Bound.AT_LEAST if deciding["least"] else Bound.AT_MOST,
+        bound=Bound.AT_LEAST if deciding["least"] is not None else Bound.AT_MOST,
     )

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 
-from chat.citations.checker.clauses import Clause, Link, Vocabulary
+from chat.citations.checker.clauses import SAME, Clause, Link, Vocabulary
 from chat.citations.checker.provisions import Provision, Source
 from chat.citations.checker.spelling import fold
 from chat.citations.checker.terms import Term
@@ -33,6 +33,10 @@ class Candidates:
             for provision in self._holders[link.clause]:
                 found.setdefault(provision, []).append(link)
         return found
+
+    def holders(self, term: Term) -> list[Provision]:
+        """The provisions that have a word of the same meaning."""
+        return [p for p, links in self.links(term).items() if any(link.score >= SAME for link in links)]
 
 
 class Library:

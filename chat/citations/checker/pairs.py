@@ -19,6 +19,21 @@ class Pair:
     provision: Provision
 
     @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary([self.clause])
+
+    @cached_property
+    def unsaid(self) -> list[tuple[Term, Clause]]:
+        """The provision's words that the claim's clause lacks."""
+        return [
+            (t, clause) for clause in self.provision.stated for t in clause.words if self.vocabulary.score(t) < SAME
+        ]
+
+    @property
+    def has_figure(self) -> bool:
+        return any(term.figure and not term.figure.casual for term in self.firm)
+
+    @cached_property
     def options(self) -> dict[Term, list[Link]]:
         return {term: self.provision.vocabulary.matches(term) for term in self.clause.words}
 
@@ -80,12 +95,8 @@ class Alignment:
     def neighbours(self, provision: Provision) -> list[Provision]:
         return [p for p in self.candidates.provisions if p.source is provision.source and p is not provision]
 
-    def holders(self, term: Term) -> list[Provision]:
-        """The provisions that have a word of the same meaning."""
-        return [p for p, links in self.candidates.links(term).items() if any(link.score >= SAME for link in links)]
-
     def stands_near(self, term: Term, pair: Pair) -> bool:
-        return any(p.source is pair.provision.source or p in self.provisions for p in self.holders(term))
+        return any(p.source is pair.provision.source or p in self.provisions for p in self.candidates.holders(term))
 
     @cached_property
     def known(self) -> dict[Term, float]:
@@ -104,7 +115,7 @@ class Alignment:
             and all(letter in pair.provision.text for letter in term.word)
         ):
             scores.append(0.9 if term.word in pair.provision.text else 0.6)  # cut differently, or abbreviated
-        if self.holders(term):
+        if self.candidates.holders(term):
             scores.append(0.8 if self.stands_near(term, pair) else 0.5)
         if self.statement.echoes(term, pair.clause):
             scores.append(0.85)

@@ -74,6 +74,10 @@ class Provision:
         return [*self.stated, *self._elided, *self.source.heading, *self.source.title]
 
     @cached_property
+    def roles(self) -> set[str]:
+        return {role for clause in self.stated for role in clause.roles}
+
+    @cached_property
     def vocabulary(self) -> Vocabulary:
         return Vocabulary(self.in_context)
 

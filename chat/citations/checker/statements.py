@@ -12,6 +12,7 @@ from chat.citations.checker.terms import Term
 _FRAMING = pattern("claims.framing")
 _ADVICE = pattern("claims.advice")
 _CIRCUMSTANCE = pattern("claims.circumstance")
+_ASKER = pattern("claims.asker")
 _DEMAND = pattern("claims.demand")
 _BARE_ANSWER = pattern("claims.bare_answer")
 
@@ -43,9 +44,13 @@ class Statement:
         return (
             clause is self.clauses[0]
             and len(self.clauses) > 1
-            and clause.text.startswith(("您", "你"))
+            and bool(_ASKER.match(clause.text))
             and not demands(clause)
         )
+
+    @property
+    def addresses_asker(self) -> bool:
+        return bool(_ASKER.search(self.text))
 
     def quote(self, part: Term | Clause) -> str:
         return self.original[part.start : part.end]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import zip_longest
 
 import rjieba
 
@@ -14,6 +15,7 @@ LIGHT = 0.2
 HEAVY = 0.7
 _LONGEST_PHRASE = 6
 _OFFICE_ENDING = lexicon.pattern("clauses.office_ending")
+_PAPER_ENDING = lexicon.pattern("clauses.paper_ending")
 _PARTY_ENDING = lexicon.pattern("clauses.party_ending")
 _FAR_REACHING = lexicon.FORBIDDING | lexicon.EXCUSING
 _NEGATIVE_PREFIXES = "不未无非没"
@@ -27,7 +29,7 @@ class Term:
     weight: float = 0.0
     senses: frozenset[str] = frozenset()  # two terms that share one mean the same
     role: str = ""  # a key of words/roles.toml
-    kind: str = ""  # office, party, noun or verb
+    kind: str = ""  # office, party, paper, noun or verb
     figure: Figure | None = None
     denied_by: "Term | None" = None
     governed_by: "Term | None" = None  # a word whose role is may, must or optional
@@ -35,6 +37,11 @@ class Term:
     @property
     def force(self) -> str:
         return self.governed_by.role if self.governed_by else ""
+
+    @property
+    def is_denied(self) -> bool:
+        """非 only makes a name: 非企业单位 denies nothing."""
+        return self.denied_by is not None and self.denied_by.word != "非"
 
     @property
     def is_actor(self) -> bool:
@@ -51,6 +58,7 @@ def read_terms(text: str, offset: int = 0) -> list[Term]:
         position = figure.end
     terms += _words(text[position:], offset + position)
     _mark_actors(terms)
+    _mark_papers(terms)
     _mark_denials(terms)
     _mark_force(terms)
     return terms + [_figure_term(waiver, text, offset, 1.0) for waiver in read_waivers(text)]
@@ -154,6 +162,16 @@ def _mark_actors(terms: list[Term]) -> None:
                 if earlier.weight >= HEAVY and earlier.word not in lexicon.TASKS:
                     earlier.kind = "office"
                     break
+
+
+def _mark_papers(terms: list[Term]) -> None:
+    """What tells one certificate or form from another: the 结婚 of 结婚证."""
+    for term, following in zip_longest(terms, terms[1:]):
+        if term.weight < HEAVY or term.is_actor or term.figure:
+            continue
+        is_whole = len(term.word) > 2 and _PAPER_ENDING.search(term.word)
+        if is_whole or (following and following.start <= term.end and _PAPER_ENDING.fullmatch(following.word)):
+            term.kind, term.weight = "paper", 1.0
 
 
 def _is_thing(term: Term) -> bool:

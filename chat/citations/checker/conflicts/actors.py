@@ -2,40 +2,46 @@
 
 from collections.abc import Iterator
 
-from chat.citations.checker.clauses import SAME, Clause, Vocabulary, likeness
+from chat.citations.checker.clauses import SAME, Clause, likeness
 from chat.citations.checker.conflicts.objection import Objection, differs, unfounded
-from chat.citations.checker.lexicon import PARTIES
+from chat.citations.checker.lexicon import PARTIES, table
 from chat.citations.checker.pairs import Alignment, Pair
 from chat.citations.checker.terms import Term
 from chat.citations.findings import Reason
+
+_PREPOSITIONS = table("prepositions")
 
 
 def changed_actor(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
     """The claim names an office or party that the provision does not."""
     for term in pair.clause.words:
-        if not term.is_actor or term in pair.firm:
+        if not term.is_actor or term in pair.firm or _may_be_the_same(term, pair, alignment):
             continue
-        is_office, nearby = term.kind == "office", alignment.stands_near(term, pair)
-        if any(p.is_listed_with(pair.provision) for p in alignment.holders(term)):
-            continue
-        resembles = term in pair.links and (pair.links[term].term.is_actor or pair.links[term].score > 0.6)
-        if not is_office and (
-            resembles
-            or (alignment.statement.asked.score(term) == 1 and not nearby)
-            or not (nearby or term.word in PARTIES)
-        ):
-            continue  # perhaps an everyday word for the same person
-        for clause in pair.provision.stated:
-            for other in clause.words:
-                if not other.is_actor or Vocabulary([pair.clause]).score(other) >= SAME:
-                    continue
-                signs = _same_place(term, pair.clause, other, clause)
-                replaced = is_office and other.kind == "office" and alignment.said.score(other) < SAME
-                if signs + replaced + (is_office and not nearby and (signs > 0 or clause is pair.main)) >= 2:
-                    yield differs(Reason.ACTOR, pair, alignment, term, other)
-                    return
-        if is_office and not alignment.holders(term):
+        for other, clause in pair.unsaid:
+            if other.is_actor and _replaces(term, other, clause, pair, alignment):
+                yield differs(Reason.ACTOR, pair, alignment, term, other)
+        if term.kind == "office" and not alignment.candidates.holders(term):
             yield unfounded(pair, alignment, term)
+
+
+def _may_be_the_same(term: Term, pair: Pair, alignment: Alignment) -> bool:
+    """An actor from elsewhere in the same list, or an everyday word for one of the provision's parties."""
+    if any(map(pair.provision.is_listed_with, alignment.candidates.holders(term))):
+        return True
+    if term.kind == "office":
+        return False
+    if term in pair.links and (pair.links[term].term.is_actor or pair.links[term].score > 0.6):
+        return True
+    is_everyday = term.word not in PARTIES or alignment.statement.asked.score(term) == 1
+    return is_everyday and not alignment.stands_near(term, pair)
+
+
+def _replaces(term: Term, other: Term, clause: Clause, pair: Pair, alignment: Alignment) -> bool:
+    signs = _same_place(term, pair.clause, other, clause)
+    if term.kind == "office":
+        signs += (signs > 0 or clause is pair.main) and not alignment.stands_near(term, pair)
+        signs += other.kind == "office" and alignment.said.score(other) < SAME
+    return signs >= 2
 
 
 def changed_role(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
@@ -43,19 +49,16 @@ def changed_role(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
     for term, link in pair.firm.items():
         if not term.is_actor or not pair.main:
             continue
-        own = max(_same_place(term, pair.clause, x.term, x.clause) for x in pair.options[term] if x.score >= SAME)
+        mentions = [mention for mention in pair.options[term] if mention.score >= SAME]
+        if any(mention.clause is pair.main and mention.term is not link.term for mention in mentions):
+            continue  # named twice, in two roles
+        own = max(_same_place(term, pair.clause, mention.term, mention.clause) for mention in mentions)
         for other in pair.main.words:
-            if any(
-                x.term in pair.main.words and x.score >= SAME and x.term is not link.term for x in pair.options[term]
-            ):
-                break  # named twice, in two roles
             if not other.is_actor or likeness(term, other) >= SAME or _are_listed_together(link.term, other):
                 continue
-            unsaid = Vocabulary([pair.clause]).score(other) < SAME
-            displaced = _same_place(term, pair.clause, other, pair.main) >= own + (2 if unsaid else 3)
-            if displaced or _are_swapped(term, other, pair):
+            margin = 2 if pair.vocabulary.score(other) < SAME else 3
+            if _same_place(term, pair.clause, other, pair.main) >= own + margin or _are_swapped(term, other, pair):
                 yield differs(Reason.ACTOR, pair, alignment, term, other)
-                return
 
 
 def _are_swapped(term: Term, other: Term, pair: Pair) -> bool:
@@ -86,8 +89,8 @@ def _same_place(term: Term, clause: Clause, other: Term, source: Clause) -> int:
 
 def _preposition(term: Term, clause: Clause) -> str:
     for earlier in reversed(clause.terms[: clause.terms.index(term)][-9:]):
-        if earlier.word in ("由", "向", "到", "去", "经", "对", "与"):
-            return "向" if earlier.word in "到去" else earlier.word
+        if earlier.word in _PREPOSITIONS:
+            return str(_PREPOSITIONS[earlier.word])
         if earlier.is_actor:
             break
     return ""

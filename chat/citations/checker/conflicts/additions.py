@@ -42,9 +42,9 @@ def added_clause(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
 
 def figure_for_something_else(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
     """The source's fee or deadline, said of a thing that no source mentions."""
-    if any(term.figure and not term.figure.casual for term in pair.firm):
+    if pair.has_figure:
         for term in pair.clause.words:
-            if term.weight >= 1 and not term.figure and alignment.known[term] < 0.4:
+            if term.weight >= 1 and not term.figure and alignment.known[term] <= 0.4:
                 yield unfounded(pair, alignment, term)
 
 
@@ -56,9 +56,16 @@ def replaced_thing(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
     if (
         strange
         and pair.main
-        and "您" not in alignment.statement.text
+        and not alignment.statement.addresses_asker
         and kept >= max(2, 0.85 * sum(term.weight for term in rest))
     ):
         is_dropped = any(term.weight >= 1 and alignment.said.score(term) < 0.4 for term in pair.main.words)
         if is_dropped or pair.provision.text.endswith(":"):
             yield unfounded(pair, alignment, strange[0])
+
+
+def added_paper(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
+    """A certificate or form that the article does not name."""
+    for term in pair.clause.words:
+        if term.kind == "paper" and alignment.known[term] <= 0.55:
+            yield unfounded(pair, alignment, term)

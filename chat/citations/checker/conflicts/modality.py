@@ -16,15 +16,12 @@ _HEDGE = pattern("claims.hedge")
 
 
 def made_optional(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
-    if (
-        pair.main
-        and not pair.clause.is_condition
-        and ("optional" in pair.clause.roles or _EITHER_WAY.search(pair.clause.text))
-    ):
-        stated = {role for clause in pair.provision.stated for role in clause.roles}
+    clause, stated = pair.clause, pair.provision.roles
+    is_optional = "optional" in clause.roles or _EITHER_WAY.search(clause.text)
+    if pair.main and is_optional and not clause.is_condition and "optional" not in stated:
         forces = {modal.role for link in pair.firm.values() if (modal := _modal(link, pair))}
-        if "optional" not in stated and ("may" not in stated or forces == {"must"}):
-            yield differs(Reason.MODALITY, pair, alignment, pair.clause, pair.main)
+        if "may" not in stated or forces == {"must"}:
+            yield differs(Reason.MODALITY, pair, alignment, clause, pair.main)
 
 
 def changed_force(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
@@ -38,7 +35,7 @@ def changed_force(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
             continue
         modal, link = theirs[0]
         is_strict = any(term.role == "must" and _STRICT.fullmatch(term.word) for term in pair.clause.terms)
-        if is_strict if mine.role == "must" else _softens(mine, modal, pair):
+        if is_strict if mine.role == "must" else _softens(mine, modal, pair, alignment):
             yield differs(Reason.MODALITY, pair, alignment, pair.clause, link.clause)
         elif mine.role == "must" and pair.share >= 0.85 and not pair.clause.is_condition:
             yield differs(Reason.UNCONFIRMED, pair, alignment, pair.clause, link.clause)
@@ -56,7 +53,7 @@ def _modal(link: Link, pair: Pair) -> Term | None:
     return None
 
 
-def _softens(mine: Term, modal: Term, pair: Pair) -> bool:
+def _softens(mine: Term, modal: Term, pair: Pair, alignment: Alignment) -> bool:
     clause = pair.clause
     if modal.role != "must" or not _STRICT.fullmatch(modal.word) or mine.word[0] == "能" or _HEDGE.search(clause.text):
         return False
@@ -64,5 +61,5 @@ def _softens(mine: Term, modal: Term, pair: Pair) -> bool:
     literal = sum(term.weight for term in governed if term in pair.firm) / sum(term.weight for term in governed)
     if _DIRECTIONS.search(clause.text):
         following = pair.provision.source.text[modal.end : modal.end + 2]
-        return literal == 1 and "您" not in clause.text and mine.word + following in clause.text
+        return literal == 1 and not alignment.statement.addresses_asker and mine.word + following in clause.text
     return literal >= 0.7 and pair.share >= 0.7

@@ -14,61 +14,57 @@ from chat.citations.findings import Reason
 
 _ANY_BOUND = (pattern("figures.at_most"), pattern("figures.at_least"))
 _ALREADY = pattern("claims.already")
+_OVERRUN = pattern("claims.overrun")
 _ROLE_MARGIN = 0.6
 
 
 def changed_figure(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
     for term in pair.clause.words:
-        if not term.figure:
-            continue
-        equal = [link for link in pair.options[term] if link.score == 1]
-        rivals = [link for link in pair.options[term] if link.score < 1 and alignment.said.score(link.term) < 1]
-        rival = max(rivals, key=lambda link: _fit(term, link, pair, alignment), default=None)
-        if term in alignment.statement.circumstances:
-            continue
-        if equal:
-            yield from _same_value(term, term.figure, equal, pair, alignment)
-        elif rival and _applies_rule(term, rival, pair, alignment):
-            yield unfounded(pair, alignment, term)
-        elif rival and not (term.figure.casual and rival.clause is not pair.main):
+        if term.figure and term not in alignment.statement.circumstances:
+            compare = _same_value if term in pair.firm else _other_value
+            yield from compare(term, term.figure, pair, alignment)
+
+
+def _other_value(term: Term, figure: Figure, pair: Pair, alignment: Alignment) -> Iterator[Objection]:
+    rivals = [link for link in pair.options[term] if alignment.said.score(link.term) < 1]
+    rival = max(rivals, key=lambda link: _fit(term, link, pair, alignment), default=None)
+    if figure.casual:
+        if rival and rival.clause is pair.main:
             yield differs(Reason.NUMBER, pair, alignment, term, rival.term)
-        elif not term.figure.casual and not _stands_nearby(term, pair, alignment):
-            yield unfounded(pair, alignment, term)
+    elif rival and not _is_worked_out(figure, rival, pair, alignment):
+        yield differs(Reason.NUMBER, pair, alignment, term, rival.term)
+    elif rival or not _is_carried_over(term, pair, alignment):
+        yield unfounded(pair, alignment, term)
 
 
-def _applies_rule(term: Term, rival: Link, pair: Pair, alignment: Alignment) -> bool:
-    """A figure worked out for the asker, such as an age or a sum, cannot be confirmed, but contradicts nothing."""
-    if _bound(term) or _is_waiver(term) or not term.figure or term.figure.casual:
+def _is_worked_out(figure: Figure, rival: Link, pair: Pair, alignment: Alignment) -> bool:
+    """An age or a sum worked out for the asker cannot be confirmed, but contradicts nothing."""
+    if figure.bound or figure.is_free:
         return False
-    is_sum = any(
-        own.figure and own.figure.measure == term.figure.measure == "money" for own in alignment.statement.circumstances
-    )
+    own = {term.figure.measure for term in alignment.statement.circumstances if term.figure}
+    is_sum = figure.measure == "money" and "money" in own
     return is_sum or (_bound(rival.term) is Bound.AT_LEAST and bool(_ALREADY.search(pair.clause.text)))
 
 
-def _same_value(term: Term, figure: Figure, equal: list[Link], pair: Pair, alignment: Alignment) -> Iterator[Objection]:
-    best = max(equal, key=lambda link: _fit(term, link, pair, alignment))
-    bounds = {link.term.figure.bound for link in equal if link.term.figure}
-    own = Vocabulary([pair.clause])
-    others = [link for link in pair.options[term] if link.score < 1 and own.score(link.term) < 1]
-    rival = max(others, key=lambda link: _fit(term, link, pair, alignment), default=None)
-    if (
-        rival
-        and not figure.casual
-        and _fit(term, rival, pair, alignment) > _fit(term, best, pair, alignment) + _ROLE_MARGIN
-    ):
+def _same_value(term: Term, figure: Figure, pair: Pair, alignment: Alignment) -> Iterator[Objection]:
+    """The provision has the figure, but perhaps for something else, or as the other kind of limit."""
+    fits = {link: _fit(term, link, pair, alignment) for link in pair.options[term]}
+    equal = [link for link in fits if link.score == 1]
+    best = max(equal, key=fits.__getitem__)
+    rival = max((link for link in fits if pair.vocabulary.score(link.term) < 1), key=fits.__getitem__, default=best)
+    bounds = {_bound(link.term) for link in equal}
+    if not figure.casual and fits[rival] > fits[best] + _ROLE_MARGIN:
         yield differs(Reason.NUMBER, pair, alignment, term, rival.term)
-    elif figure.bound and not bounds & {figure.bound, None} and not _tells_of_overrun(term, pair):
+    elif not bounds & {figure.bound, None} and _misstates_limit(figure, pair):
         yield differs(Reason.BOUND, pair, alignment, term, best.term)
-    elif figure.measure in ("money", "ratio") and not figure.bound and None not in bounds:
-        is_limit = any(words.search(pair.clause.text) for words in _ANY_BOUND) or figure.value == 50
-        if not is_limit:
-            yield differs(Reason.BOUND, pair, alignment, term, best.term)
 
 
-def _tells_of_overrun(term: Term, pair: Pair) -> bool:
-    """ "已经超过了30日的期限" restates a limit from the other side."""
-    return term.word.startswith(("超过了", "超出了")) or f"已{term.word}" in pair.clause.text.replace("已经", "已")
+def _misstates_limit(figure: Figure, pair: Pair) -> bool:
+    if figure.bound:
+        return not _OVERRUN.search(pair.clause.text)
+    # A fine of up to 200元 is not a fine of 200元, whereas "15日" is how people say 15日内, and 过半 needs no bound.
+    is_amount = figure.measure == "money" or (figure.measure == "ratio" and figure.value != 50)
+    return is_amount and not any(words.search(pair.clause.text) for words in _ANY_BOUND)
 
 
 def _fit(term: Term, link: Link, pair: Pair, alignment: Alignment) -> float:
@@ -112,7 +108,7 @@ def _beside(term: Term, words: list[Term], step: int) -> Term | None:
     return words[index] if 0 <= index < len(words) else None
 
 
-def _stands_nearby(term: Term, pair: Pair, alignment: Alignment) -> bool:
+def _is_carried_over(term: Term, pair: Pair, alignment: Alignment) -> bool:
     """A figure may be carried over from another provision that the claim restates, or from the sentence's start."""
     same_sentence = [p for p in alignment.neighbours(pair.provision) if p.sentence == pair.provision.sentence]
     others = [p for p in alignment.provisions if p is not pair.provision]
