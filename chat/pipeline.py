@@ -5,19 +5,21 @@ import logging
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 
+from django.conf import settings
 from django.db import DatabaseError
 
 from chat.citations.pieces import Piece
 from chat.database import in_database
 from chat.draft import Delta, Draft
 from chat.exchange import Exchange, Turn, under_way
-from chat.generation import write
+from chat.generation import paragraph, write
 from chat.grounding import Found, find_grounds, instructions_for
 from chat.masking import mask, storable
 from chat.models import Message
 from chat.not_found import apology, referral
 from chat.refusals import database_unavailable
 from chat.storing import complete_record, store
+from chat.web.summary import MISSES, find_pages, summarise, web_instructions
 
 log = logging.getLogger(__name__)
 
@@ -60,14 +62,19 @@ def mask_personal_data(exchange: Exchange) -> None:
 
 async def checked_pieces(exchange: Exchange, found: Found) -> AsyncGenerator[Piece, None]:
     draft = exchange.draft
+    tries_web = exchange.app.searches_web and settings.SEARXNG_URL and not (draft.passages or found.missing)
+    web_miss = await find_pages(draft, exchange.question) if tries_web else None
     if draft.passages and not found.missing:
-        instructions = await in_database(instructions_for, exchange)
-        async with aclosing(write(draft, instructions, exchange.earlier)) as pieces:
+        writer, choose_prompt = (summarise, web_instructions) if tries_web else (write, instructions_for)
+        instructions = await in_database(choose_prompt, exchange)
+        async with aclosing(writer(draft, instructions, exchange.earlier)) as pieces:
             async for piece in pieces:
                 yield piece
     else:
         draft.message.status = Message.Status.NOT_FOUND
         yield apology(draft, exchange.app, found.missing)
+        if web_miss:
+            yield paragraph(draft, MISSES[web_miss])
     if found.matching_app and draft.message.status in {Message.Status.QUOTED, Message.Status.NOT_FOUND}:
         yield referral(draft, found.matching_app)
 

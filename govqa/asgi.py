@@ -1,9 +1,9 @@
-"""The web application: static files and Django behind one guard."""
+"""The web application: static files, MCP and Django behind one guard."""
 
 from django.conf import settings
 from django.core.handlers.asgi import ASGIHandler
 from starlette.middleware.gzip import GZipMiddleware
-from starlette.routing import Mount, Router
+from starlette.routing import Mount, Route, Router
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
@@ -13,9 +13,17 @@ from govqa.guard import Guard
 
 def create_application() -> ASGIApp:
     set_up_django()
+    from chat.doors.mcp_http import McpDoor  # It needs the models, which need Django set up.
+
+    mcp = McpDoor()
     static = StaticFiles(
         directory=settings.ASSETS / "static", packages=[("django.contrib.admin", "static"), ("ninja", "static")]
     )
 
-    routes = [Mount("/static", GZipMiddleware(static)), Mount("", ASGIHandler())]  # type: ignore[arg-type]
-    return Guard(Router(routes, redirect_slashes=False))
+    routes = [
+        Mount("/static", GZipMiddleware(static)),
+        Route("/mcp", mcp),
+        Route("/mcp/", mcp),
+        Mount("", ASGIHandler()),  # type: ignore[arg-type]
+    ]
+    return Guard(Router(routes, redirect_slashes=False, lifespan=mcp.lifespan))

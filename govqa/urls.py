@@ -1,5 +1,5 @@
 from django.contrib import admin
-from django.urls import path
+from django.urls import include, path
 
 from chat.api import api
 from govqa import views
@@ -10,4 +10,5 @@ urlpatterns = [
     path("admin/login/", views.throttled_login),
     path("admin/", admin.site.urls),
     path("api/v1/", api.urls),
+    path("v1/", include("chat.doors.openai")),
 ]

@@ -1,0 +1,1 @@
+from chat.admin import web  # noqa: F401

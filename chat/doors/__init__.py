@@ -1,0 +1,1 @@
+"""Other protocols onto the one pipeline: OpenAI's and MCP."""

@@ -1,0 +1,1 @@
+"""Answers from official web pages. docs/web-search.md describes them."""
