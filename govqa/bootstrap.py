@@ -59,8 +59,15 @@ def migrate() -> None:
             if executor.migration_plan(executor.loader.graph.leaf_nodes()):
                 require_pgvector()
                 call_command("migrate", verbosity=0, interactive=False)
+            create_roles()
         finally:
             cursor.execute("SELECT pg_advisory_unlock(%s)", [MIGRATION_LOCK])
+
+
+def create_roles() -> None:
+    from chat.staff.roles import ensure_roles
+
+    ensure_roles()
 
 
 def require_pgvector() -> None:
