@@ -1,0 +1,33 @@
+import pytest
+
+from chat.models import App
+from tests.support.library import read_events
+from tests.web.support import PASSPORT_TIME
+
+
+@pytest.mark.parametrize(
+    ("question", "reply", "status"),
+    [
+        ("居住证多久签注一次，补领要多少钱？", "居住证每年签注一次。补领居住证收取工本费二十元。", "answered"),
+        ("普通护照几天签发？", PASSPORT_TIME, "web"),
+    ],
+)
+def test_every_door_gives_the_same_sources(http, key, openai_client, call_tool, model, web, question, reply, status):
+    App.objects.update(searches_web=True)
+    web.finds_passport_pages()
+    for _ in range(6):
+        model.will_say(reply)
+
+    def by_api(stream):
+        return http.post("/api/v1/apps/permits/chat/llm", json={"message": question, "stream": stream}, headers=key)
+
+    def by_openai(stream):
+        messages = [{"role": "user", "content": question}]
+        return openai_client.chat.completions.create(model="permits", messages=messages, stream=stream)
+
+    plain = by_api(False).json()
+    assert (plain["status"], len(plain["sources"])) == (status, 2)
+    assert dict(read_events(by_api(True)))["done"]["sources"] == plain["sources"]
+    assert by_openai(False).sources == plain["sources"]
+    assert list(by_openai(True))[-1].sources == plain["sources"]
+    assert call_tool("ask", question=question).structured_content["sources"] == plain["sources"]

@@ -1,0 +1,1 @@
+from tests.web.support import running_web, web  # noqa: F401
