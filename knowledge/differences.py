@@ -1,6 +1,7 @@
 """Compares two versions article by article. Articles are matched by their words, as amendments renumber them."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from difflib import SequenceMatcher
 
 from knowledge.models import Article
@@ -8,6 +9,7 @@ from knowledge.models import Article
 Pair = tuple[Article | None, Article | None]
 LEAST_LIKENESS = 0.4
 LOOK_AHEAD = 30
+LONG_TEXT = 3000  # beyond it, a coarser comparison keeps the page quick
 
 
 def matched(old: Sequence[Article], new: Sequence[Article]) -> list[Pair]:
@@ -36,3 +38,31 @@ def reworded(old: list[Article], new: Sequence[Article]) -> list[Pair]:
 def likeness(old: Article, new: Article) -> float:
     first, second = ({text[at : at + 2] for at in range(len(text))} for text in (old.text, new.text))
     return 2 * len(first & second) / (len(first) + len(second) or 1) + 0.2 * (old.clause == new.clause)
+
+
+@dataclass(frozen=True)
+class Change:
+    old: Article | None
+    new: Article | None
+
+    @property
+    def kind(self) -> str:
+        if not (self.old and self.new):
+            return "新增" if self.new else "删除"
+        if self.old.text != self.new.text:
+            return "修改"
+        return "未变" if self.old.clause == self.new.clause else "仅条号或标题变化"
+
+    @property
+    def runs(self) -> list[tuple[str, str]]:
+        return changed_runs(self.old.text if self.old else "", self.new.text if self.new else "")
+
+
+def changed_runs(old: str, new: str) -> list[tuple[str, str]]:
+    """The two texts as one, in runs that are "same", "removed" or "added"."""
+    runs = []
+    matcher = SequenceMatcher(None, old, new, autojunk=len(new) > LONG_TEXT)
+    for kind, old_start, old_end, new_start, new_end in matcher.get_opcodes():
+        before, after = old[old_start:old_end], new[new_start:new_end]
+        runs += [("same", after)] if kind == "equal" else [("removed", before), ("added", after)]
+    return [(kind, text) for kind, text in runs if text]

@@ -1,10 +1,11 @@
 """Edits by staff. Search follows each of them."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import F, Max
+from django.db.models import F, Max, QuerySet
 
 from knowledge.models import Article, Document, IndexedArticle
 from knowledge.search import index_articles
@@ -80,3 +81,11 @@ def save_document(document: Document, user: User | None = None) -> None:
         resequence(series)
     if stored.title != document.title:
         reindex(list(document.articles.only("document")))
+
+
+def deleted_articles(document: Document) -> QuerySet[Any]:
+    """The history records from which its deleted articles can be brought back."""
+    deletions = Article.history.filter(document=document, history_type="-").exclude(id__in=document.articles.all())
+    latest = deletions.order_by("id", "-history_id").distinct("id").values("history_id")
+    records: QuerySet[Any] = Article.history.filter(history_id__in=latest).select_related("history_user")
+    return records

@@ -5,6 +5,7 @@ import unicodedata
 import uuid
 from collections.abc import Iterable
 from datetime import date
+from functools import lru_cache
 
 from django.utils import timezone
 
@@ -24,6 +25,7 @@ def bare(text: str) -> str:
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", text)).casefold()
 
 
+@lru_cache(maxsize=20_000)
 def title_key(title: str) -> str:
     wrapped = WRAPPED.search(title)
     return bare(EDITION.sub("", wrapped[1] if wrapped else title)).removeprefix("中华人民共和国")

@@ -2,7 +2,7 @@
 
 from ninja import NinjaAPI
 
-from chat.api import answers, web
+from chat.api import answers, documents, web
 from chat.api.errors import add_error_handlers
 from chat.api.keys import KeyAuth
 
@@ -15,4 +15,5 @@ api = NinjaAPI(
 )
 add_error_handlers(api)
 api.add_router("", answers.router)
+api.add_router("", documents.router)
 api.add_router("", web.router)

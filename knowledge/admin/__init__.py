@@ -1,1 +1,1 @@
-from knowledge.admin import search  # noqa: F401
+from knowledge.admin import articles, documents, library, search, uploads  # noqa: F401

@@ -1,0 +1,170 @@
+"""What the pages of documents and articles share: who may edit, clashing edits, and history with revert."""
+
+import hashlib
+from typing import Any, ClassVar
+
+from django import forms
+from django.contrib import admin
+from django.contrib.auth.models import User
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.template.response import TemplateResponse
+
+from knowledge.admin.scoping import DepartmentScoped
+from knowledge.differences import changed_runs
+from knowledge.models import Article, Document
+from knowledge.versions import lock_knowledge_base
+
+STYLE = {"all": ["admin-knowledge.css"]}
+
+
+def staff(request: HttpRequest) -> User:
+    if not isinstance(request.user, User):
+        raise PermissionDenied
+    return request.user
+
+
+def may_publish(request: HttpRequest) -> bool:
+    return request.user.has_perm("knowledge.publish_document")
+
+
+def may_touch(request: HttpRequest, document: Document) -> bool:
+    return document.status == Document.Status.DRAFT or may_publish(request)
+
+
+def may_edit(request: HttpRequest, document: Document | None) -> bool:
+    editable = document is None or (may_touch(request, document) and not document.importing)
+    return editable and request.user.has_perm("knowledge.change_document")
+
+
+def document_of(row: Article | Document) -> Document:
+    return row.document if isinstance(row, Article) else row
+
+
+def text_of(row: object, name: str) -> str:
+    return str(getattr(row, name) or "")
+
+
+class GuardedForm(forms.ModelForm[Any]):
+    """Refuses, once, to save over an edit that was made after the form was opened."""
+
+    guarded: ClassVar[list[str]]
+    revision = forms.CharField(widget=forms.HiddenInput, required=False)
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.stored = {name: text_of(self.instance, name) for name in self.guarded}
+        self.initial["revision"] = hashlib.sha256(repr(self.stored).encode()).hexdigest()
+
+    def clean(self) -> dict[str, Any]:
+        super().clean()
+        cleaned = self.cleaned_data
+        cleaned.update({name: text.replace("\r\n", "\n") for name, text in cleaned.items() if isinstance(text, str)})
+        if self.instance.pk and cleaned.get("revision") != self.initial["revision"]:
+            self.data = self.data.copy()  # type: ignore[attr-defined]
+            self.data["revision"] = self.initial["revision"]  # type: ignore[index]
+            for name, text in self.stored.items():
+                if name in cleaned and str(cleaned[name] or "") != text:
+                    self.add_error(name, f"现在保存的是：{text or '（空）'}")
+            raise forms.ValidationError(
+                "您打开这一页之后，别人修改过它，所以这次没有保存。您填写的内容都还在：请对照下面的提示修改，再保存一次。"
+            )
+        return cleaned
+
+
+class EditableAdmin(DepartmentScoped, admin.ModelAdmin[Any]):
+    form: type[GuardedForm]
+
+    class Media:
+        css = STYLE
+        js = ["admin-knowledge.js"]
+
+    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return request.user.has_perm("knowledge.view_document") or may_edit(request, None)
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return may_edit(request, obj and document_of(obj))
+
+    def get_object(self, request: HttpRequest, object_id: str, from_field: str | None = None) -> Any:
+        """A POST reads the row under the lock, so that its checks still hold when it saves."""
+        row = super().get_object(request, object_id, from_field)
+        if row and request.method == "POST":
+            lock_knowledge_base(document_of(row).knowledge_base_id)
+            return super().get_object(request, object_id, from_field)
+        return row
+
+    def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
+        editable = obj is None or self.has_change_permission(request, obj)
+        return [(None, {"fields": [*self.form.guarded, *(self.extra_fields(obj) if editable else [])]})]
+
+    def extra_fields(self, obj: Any) -> list[str]:
+        return ["revision"]
+
+    def visible(self, request: HttpRequest, object_id: str) -> Any:
+        if not self.has_view_permission(request):
+            raise PermissionDenied
+        if row := self.get_object(request, object_id):
+            return row
+        raise Http404
+
+    def editable(self, request: HttpRequest, object_id: str) -> Any:
+        row = self.visible(request, object_id)
+        if not self.has_change_permission(request, row):
+            raise PermissionDenied
+        return row
+
+    def page(self, request: HttpRequest, template: str, row: Any, **context: Any) -> HttpResponse:
+        shared = {"opts": self.opts, "original": row, "document": document_of(row), "media": self.media}
+        context = {**self.admin_site.each_context(request), **shared, **context}
+        return TemplateResponse(request, f"admin/knowledge/{template}.html", context)
+
+    def history_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> HttpResponse:
+        if request.method == "POST":
+            return self.revert(request, object_id)
+        row = self.visible(request, object_id)
+        records = list(row.history.select_related("history_user").order_by("-history_id"))
+        pairs = zip(records, [*records[1:], None], strict=False)
+        entries = [(record, self.changes(record, earlier), self.differs(record, row)) for record, earlier in pairs]
+        return self.page(
+            request,
+            "history",
+            row,
+            title=f"修改记录：{row}",
+            entries=[entry for entry in entries if entry[1]],
+            editable=self.has_change_permission(request, row),
+            **(extra_context or {}),
+        )
+
+    def differs(self, record: Any, row: Any) -> bool:
+        return any(getattr(record, name) != getattr(row, name) for name in self.form.guarded)
+
+    def changes(self, record: Any, earlier: Any) -> list[tuple[str, list[tuple[str, str]]]]:
+        changes = []
+        for field in self.opts.fields:
+            if field.name in {*self.form.guarded, "status"}:
+                labels = {key: str(label) for key, label in field.flatchoices}
+                before, after = (text_of(each, field.name) if each else "" for each in (earlier, record))
+                before, after = labels.get(before, before), labels.get(after, after)
+                if before != after:
+                    whole = [("removed", before), ("added", after)]
+                    runs = changed_runs(before, after) if field.name == "text" else whole
+                    changes.append((str(field.verbose_name), runs if earlier else [("same", after)]))
+        return changes
+
+    @transaction.atomic
+    def revert(self, request: HttpRequest, object_id: str) -> HttpResponse:
+        """Brings back the words and dates only: a revert never publishes or withdraws."""
+        row = self.editable(request, object_id)
+        record = get_object_or_404(row.history.all(), history_id=number(request.POST.get("record", "")))
+        for name in self.form.guarded:
+            setattr(row, name, getattr(record, name))
+        self.save_model(request, row, None, change=True)
+        self.message_user(request, "已恢复到所选的内容。")
+        return redirect(request.path)
+
+
+def number(text: str) -> int:
+    """Zero, which is no row's id, for anything that is not a plain number."""
+    return int(text) if text.isdecimal() and len(text) < 19 else 0

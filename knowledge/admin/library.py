@@ -1,0 +1,35 @@
+"""Knowledge bases."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.html import format_html
+
+from knowledge.admin.scoping import DepartmentScoped, ScopedFilter
+from knowledge.models import KnowledgeBase
+
+
+@admin.register(KnowledgeBase)
+class KnowledgeBaseAdmin(DepartmentScoped, admin.ModelAdmin[KnowledgeBase]):
+    list_display = ["name", "slug", "department", "contents"]
+    list_filter = [("department", ScopedFilter)]
+    list_select_related = ["department"]
+    search_fields = ["name", "slug"]
+    actions = None
+
+    @admin.display(description="文档")
+    def contents(self, base: KnowledgeBase) -> str:
+        return format_html(
+            '<a href="{}?knowledge_base__id__exact={}">共 {} 份，现行有效 {} 份</a>',
+            reverse("admin:knowledge_document_changelist"),
+            base.pk,
+            base.documents.count(),
+            base.documents.in_force().count(),
+        )
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """Only an empty knowledge base can go, so that nobody unpublishes documents by way of it."""
+        holding = [f"{base}里的 {count} 份文档（请先删除它们）" for base in objs if (count := base.documents.count())]
+        return [f"{base}及其导入记录和检索设置" for base in objs], {}, set(), holding
