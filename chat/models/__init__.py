@@ -1,5 +1,18 @@
 from chat.models.access import ApiKey, Counter
+from chat.models.approved import ApprovedAnswer, Basis, OpenQuestion
 from chat.models.apps import App, Prompt, ServiceLink
 from chat.models.conversations import Citation, Conversation, Message
 
-__all__ = ["ApiKey", "App", "Citation", "Conversation", "Counter", "Message", "Prompt", "ServiceLink"]
+__all__ = [
+    "ApiKey",
+    "App",
+    "ApprovedAnswer",
+    "Basis",
+    "Citation",
+    "Conversation",
+    "Counter",
+    "Message",
+    "OpenQuestion",
+    "Prompt",
+    "ServiceLink",
+]

@@ -1,7 +1,9 @@
 """Apps, what they may recommend, and their prompts."""
 
+import re
 from importlib.resources import files
 
+from django.core.exceptions import ValidationError
 from django.core.validators import RegexValidator, URLValidator
 from django.db import models
 from simple_history.models import HistoricalRecords
@@ -10,6 +12,10 @@ from knowledge.models import Department, KnowledgeBase
 
 # The API takes an app's id or its slug in the same place.
 not_a_number = RegexValidator(r"^\d+$", "标识不能只有数字。", inverse_match=True)
+
+LONGEST_PROMPT = 20_000
+PLACEHOLDER = re.compile(r"\{\{?\s*#?[A-Za-z_][\w.]*#?\s*\}\}?")
+REQUIRED_MARKERS = {"[[知识库:": "[[知识库:文献名称:条款号]]", "[[AI建议]]": "[[AI建议]]"}
 
 
 def department_field(related_name: str) -> "models.ForeignKey[Department | None, Department | None]":
@@ -41,12 +47,30 @@ class Prompt(models.Model):
 
     class Meta:
         verbose_name = verbose_name_plural = "提示词"
+        permissions = [("publish_prompt", "可以启用提示词")]
         constraints = [
             models.UniqueConstraint(fields=["kind"], condition=models.Q(is_default=True), name="one_default_prompt")
         ]
 
     def __str__(self) -> str:
         return self.name
+
+    def clean(self) -> None:
+        if self.draft and (problems := self.problems_in(self.draft)):
+            raise ValidationError({"draft": problems})
+
+    def problems_in(self, text: str) -> list[str]:
+        if len(text) > LONGEST_PROMPT:
+            return [f"提示词太长，最多 {LONGEST_PROMPT} 个字。"]
+        problems = []
+        if self.kind == self.Kind.ANSWER:
+            missing = [marker for start, marker in REQUIRED_MARKERS.items() if start not in text]
+            problems += [f"提示词里没有 {marker}，模型就不知道怎样标明来源。请保留这条规则。" for marker in missing]
+        if text.count("[[") > text.count("]]"):
+            problems.append("有一个标记只有 [[，没有 ]]。")
+        if placeholder := PLACEHOLDER.search(text):
+            problems.append(f"{placeholder[0]} 不会被替换，请删除。资料和问题由系统自动附在提示词后面。")
+        return problems
 
     @classmethod
     def shipped_text(cls, kind: Kind) -> str:
