@@ -3,7 +3,6 @@
 import itertools
 import re
 from collections.abc import Iterator
-from itertools import accumulate
 
 from knowledge.outline.blocks import Block, Cell, Paragraph, Table, distinct
 from knowledge.outline.cleaning import squeeze
@@ -97,7 +96,9 @@ def _header(rows: list[list[Cell]]) -> tuple[list[str], int]:
         return [], 0
     depth = 1
     if _lost_its_merges(rows):
-        spread = list(accumulate(rows[0], lambda left, cell: cell if cell.text else left))
+        spread = rows[0][:1]
+        for cell in rows[0][1:]:
+            spread.append(cell if cell.text else spread[-1])
         rows, depth = [spread + spread[-1:] * (len(rows[1]) - len(spread)), *rows[1:]], 2
     while (
         depth < min(3, len(rows) - 1) and _is_subdivided(rows[depth - 1], rows[depth]) and _names_columns(rows[depth])
