@@ -11,4 +11,5 @@ urlpatterns = [
     path("admin/", admin.site.urls),
     path("api/v1/", api.urls),
     path("v1/", include("chat.doors.openai")),
+    path("", include("chat.pages.urls")),
 ]

@@ -1,45 +1,121 @@
 """Badges and the source list, built by templates from pieces and citations."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString, mark_safe
 
+from chat.citations.escaping import link_target
+from chat.citations.lines import BULLET, cells, is_table_rule
 from chat.citations.pieces import Piece
 from chat.models import Citation
+from chat.rendering.badges import badges_for, reading_url, spans_in
+from chat.rendering.highlights import Span, article_html
 from chat.rendering.prose import to_html
 
 # Private-use characters carry a badge's place through Markdown. They are first removed from all text.
-SLOT = re.compile("\ue000(\\d+)\ue001")
-SLOT_CHARACTERS = {0xE000: None, 0xE001: None}
+SLOT = re.compile("\ue000([0-9]+)\ue001")
+SLOT_CHARACTERS = dict.fromkeys(range(0xE000, 0xE004))
 
 
-def render_pieces(pieces: Sequence[Piece], sources: Sequence[Citation]) -> SafeString:
-    by_number = {source.number: source for source in sources}
+@dataclass(frozen=True)
+class Entry:
+    """A source with the words that an answer rests on."""
+
+    source: Citation
+    spans: list[Span]
+    outdated_anchor: str
+
+    @property
+    def url(self) -> str:
+        return link_target(self.source.url)
+
+    @property
+    def official_url(self) -> str:
+        return link_target(self.source.official_url)
+
+    @property
+    def reading_url(self) -> str:
+        return reading_url(self.source, self.spans)
+
+    @property
+    def article(self) -> SafeString:
+        return article_html(self.source.text, self.spans)
+
+    @property
+    def quotation(self) -> str:
+        text, parts, reached = self.source.text, [], 0
+        for start, end in self.spans:
+            if parts and re.search(r"\w", BULLET.sub("", text[reached:start])):
+                parts.append("……")
+            elif parts:
+                start = reached
+            parts.append(text[start:end])
+            reached = max(reached, end)
+        lines = (line.strip() for line in "".join(parts).splitlines() if not is_table_rule(line))
+        return " ".join("，".join(filter(None, cells(line))) if line.startswith("|") else line for line in lines)
+
+
+def render_pieces(
+    pieces: Sequence[Piece], sources: Sequence[Citation], *, since: int = 0, outdated: Mapping[int, str] | None = None
+) -> SafeString:
+    """The pieces from `since` on. `outdated` maps the number of a changed source to the anchor that says so."""
+    badges = list(badges_for(pieces, sources, outdated or {}))
     text = "".join(
         piece.text.translate(SLOT_CHARACTERS)
-        + (f"\ue000{index}\ue001" if piece.evidence or piece.advice or piece.apps else "")
+        + (f"\ue000{index}\ue001" if badges[index] or piece.advice or piece.apps else "")
         + piece.tail.translate(SLOT_CHARACTERS)
-        for index, piece in enumerate(pieces)
+        for index, piece in enumerate(pieces[since:], since)
     )
 
-    def badges(slot: re.Match[str]) -> str:
+    def fill(slot: re.Match[str]) -> str:
         piece = pieces[int(slot[1])]
-        cited = [by_number[number] for number in dict.fromkeys(words.source for words in piece.evidence)]
-        return render_to_string("answer/badges.html", {"piece": piece, "cited": cited}).strip()
+        apps = [(app.name, link_target(app.url)) for app in piece.apps]
+        context = {"piece": piece, "badges": badges[int(slot[1])], "apps": apps}
+        return render_to_string("answer/badges.html", context).replace("\n", "")
 
-    links = {source.url for source in sources} | {app.url for piece in pieces for app in piece.apps}
-    return mark_safe(SLOT.sub(badges, to_html(text, links)))
+    return mark_safe(SLOT.sub(fill, to_html(text, known_links(pieces, sources))))
 
 
-def render_sources(pieces: Sequence[Piece], sources: Sequence[Citation]) -> SafeString:
-    evidence = sorted({words for piece in pieces for words in piece.evidence})
-    quoted = [
-        (source, [source.text[words.start : words.end] for words in evidence if words.source == source.number])
-        for source in sources
-    ]
-    return render_to_string("answer/sources.html", {"quoted": quoted})
+def known_links(pieces: Sequence[Piece], sources: Sequence[Citation]) -> set[str]:
+    addresses = [app.url for piece in pieces for app in piece.apps]
+    addresses += [url for source in sources for url in (source.url, source.page_url, source.official_url)]
+    return {link_target(address) for address in addresses} - {""}
+
+
+def entries(pieces: Sequence[Piece], sources: Sequence[Citation], outdated: Mapping[int, str] | None) -> list[Entry]:
+    return [Entry(source, spans_in(source, pieces), (outdated or {}).get(source.number, "")) for source in sources]
+
+
+def render_sources(
+    pieces: Sequence[Piece], sources: Sequence[Citation], *, outdated: Mapping[int, str] | None = None
+) -> SafeString:
+    apps = dict.fromkeys((app.name, link_target(app.url)) for piece in pieces for app in piece.apps)
+    advice = dict.fromkeys(advice_words(piece) for piece in pieces if piece.advice)
+    context = {
+        "entries": entries(pieces, sources, outdated),
+        "from_web": any(source.from_web for source in sources),
+        "advice": mark_safe(to_html("\n".join(f"- {words}" for words in advice), ())) if advice else "",
+        "apps": list(apps),
+    }
+    return mark_safe(render_to_string("answer/sources.html", context).strip())
+
+
+def advice_words(piece: Piece) -> str:
+    text = piece.text.strip()
+    if text.startswith("|"):
+        return "，".join(filter(None, cells(text)))
+    bullet = BULLET.match(text)
+    return text[bullet.end() :] if bullet else text.lstrip("# ")
+
+
+def render_panels(
+    pieces: Sequence[Piece], sources: Sequence[Citation], *, outdated: Mapping[int, str] | None = None
+) -> SafeString:
+    """For each source, an inert `<template>` that the chat page shows when its badge is tapped."""
+    return render_to_string("answer/panels.html", {"entries": entries(pieces, sources, outdated)})
 
 
 def render_answer(pieces: Sequence[Piece], sources: Sequence[Citation]) -> SafeString:

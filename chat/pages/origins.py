@@ -1,0 +1,32 @@
+"""The sites that may embed an app. They go into a header, so nothing but an origin passes."""
+
+import re
+from contextlib import suppress
+
+from django.core.exceptions import ValidationError
+
+LABEL = r"[a-z0-9](?:[a-z0-9-]{0,61}[a-z0-9])?"
+ORIGIN = re.compile(rf"(?P<origin>https?://{LABEL}(?:\.{LABEL}){{0,20}}(?::(?P<port>[1-9][0-9]{{0,4}}))?)/?")
+SEPARATOR = re.compile(r"[\s,，;；、]+")
+MOST_ORIGINS = 30  # proxies refuse long headers
+
+
+def parse_origins(text: str) -> list[str]:
+    origins = list(dict.fromkeys(parse_origin(entry) for entry in SEPARATOR.split(text) if entry))
+    if len(origins) > MOST_ORIGINS:
+        raise ValidationError(f"最多可以填写 {MOST_ORIGINS} 个网站。")
+    return origins
+
+
+def parse_origin(entry: str) -> str:
+    scheme, separator, rest = entry.lower().partition("://")
+    host, *others = re.split("([:/])", rest, maxsplit=1)
+    with suppress(UnicodeError):
+        host = host.encode("idna").decode()
+    found = ORIGIN.fullmatch("".join([scheme, separator, host, *others]))
+    if not found or int(found["port"] or 0) > 65535:
+        raise ValidationError(
+            "“%(entry)s”不是网站地址。请写成 https://www.example.gov.cn 的形式，可以带端口，不能带路径或通配符。",
+            params={"entry": entry[:100]},
+        )
+    return found["origin"]

@@ -1,0 +1,65 @@
+"""A stored question and its answer, ready for the page."""
+
+from dataclasses import dataclass
+
+from django.db.models import QuerySet
+from django.urls import reverse
+from django.utils.safestring import SafeString
+
+from chat.generation import TRUNCATED_NOTICE
+from chat.models import App, Conversation, Message
+from chat.pages.visits import Visit
+from chat.refusals import Refusal
+from chat.rendering import render_panels, render_pieces, render_sources
+
+
+@dataclass(frozen=True)
+class ShownTurn:
+    message: Message
+    body: SafeString
+    sources: SafeString
+    panels: SafeString
+    is_outdated: bool
+
+    @property
+    def is_unfinished(self) -> bool:
+        return self.message.status == Message.Status.TRUNCATED
+
+    @property
+    def was_interrupted(self) -> bool:
+        """An answer that the model broke off says so itself."""
+        return self.is_unfinished and TRUNCATED_NOTICE not in self.message.answer
+
+
+def shown_turn(message: Message) -> ShownTurn:
+    pieces, sources = message.checked_pieces(), list(message.citations.all())
+    outdated = {source.number: f"#source-{source.pk}" for source in sources if source.is_outdated}
+    return ShownTurn(
+        message,
+        render_pieces(pieces, sources, outdated=outdated),
+        render_sources(pieces, sources, outdated=outdated),
+        render_panels(pieces, sources, outdated=outdated),
+        bool(outdated),
+    )
+
+
+def own_messages(visit: Visit) -> QuerySet[Message]:
+    messages = Message.objects.filter(conversation__app=visit.app, conversation__owner=visit.visitor.owner)
+    return messages.defer("prompt", "raw_reply", "claims", "retrieved")
+
+
+def own_message(visit: Visit, message_id: object) -> Message:
+    if message := own_messages(visit).filter(pk=str(message_id)).first():
+        return message
+    raise Refusal(404, "没有找到这条回答，它可能已被删除。")
+
+
+def turns_of(visit: Visit, conversation: Conversation | None) -> list[ShownTurn]:
+    if conversation is None:
+        return []
+    messages = own_messages(visit).filter(conversation=conversation).prefetch_related("citations__article__document")
+    return [shown_turn(message) for message in messages]
+
+
+def turn_url(app: App, message: Message) -> str:
+    return f"{reverse('pages:conversation', args=[app.slug, message.conversation_id])}#turn-{message.pk}"

@@ -1,0 +1,176 @@
+// One question: streamed, stopped, or recovered after the connection drops.
+import { announce, byId, complain, fieldsOf, fitQuestion, parse } from "./page.js";
+import { Refusal, embeddedChat, explain, request, stream } from "./server.js";
+import { plainText } from "./takeaway.js";
+
+let current = null;
+
+const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+export function stop() {
+  if (!current) return;
+  current.stopped = true;
+  current.controller.abort();
+}
+
+// Returns whether the question was taken.
+export function ask(question, replacing) {
+  const longest = Number(byId("question").dataset.longest);
+  if (current) complain("请等这条回答写完，或者先点“停止”。");
+  else if (!question.trim()) complain("请输入问题。");
+  else if (Array.from(question).length > longest) complain(`问题太长，最多 ${longest} 个字。`);
+  else {
+    new Asking(question.trim(), replacing).run();
+    return true;
+  }
+  return false;
+}
+
+class Asking {
+  constructor(question, replacing) {
+    this.question = question;
+    this.composer = byId("composer");
+    this.turn = byId("pending-turn").content.firstElementChild.cloneNode(true);
+    this.part(".question").textContent = question;
+    if (replacing) replacing.remove();
+    byId("turns").append(this.turn);
+    if (document.activeElement !== byId("question") || matchMedia("(pointer: coarse)").matches) {
+      this.turn.focus({ preventScroll: true }); // which also puts a phone's keyboard away
+    }
+    document.querySelectorAll(".samples").forEach((samples) => samples.remove());
+    document.querySelector(".legend").open = false;
+  }
+
+  part(selector) {
+    return this.turn.querySelector(selector);
+  }
+
+  async run() {
+    complain("");
+    this.setBusy(true);
+    this.report("正在查找相关规定…");
+    this.turn.scrollIntoView({ block: "start" });
+    try {
+      this.finish(await this.answer());
+    } catch (error) {
+      this.fail(error);
+    } finally {
+      this.setBusy(false);
+    }
+  }
+
+  // After a drop the answer may have been stored whole. If not, it is asked for once more.
+  async answer() {
+    try {
+      return await this.attempt();
+    } catch (error) {
+      if (error instanceof Refusal) throw error;
+      if (!this.stopped) this.report("网络连接中断，正在恢复…");
+      const stored = await this.stored();
+      if (stored && (this.stopped || !("interrupted" in stored.dataset))) return stored;
+      if (this.stopped) throw error;
+      return this.attempt();
+    }
+  }
+
+  async attempt() {
+    const fields = fieldsOf(this.composer, { name: "question", value: this.question });
+    let finished;
+    this.block = this.turnUrl = null;
+    this.controller = new AbortController();
+    await stream(this.composer.action, fields, this.controller, {
+      start: (start) => this.start(start),
+      delta: (delta) => this.follow(() => this.add(delta)),
+      done: (done) => (finished = parse(done.html).firstElementChild),
+      error: (error) => {
+        throw new Refusal(error.detail);
+      },
+    });
+    if (!finished) throw new Error("the stream ended early");
+    return finished;
+  }
+
+  // The server stores a broken-off answer only once it has noticed, so a 404 is worth a few more tries.
+  async stored() {
+    for (const ms of this.stopped ? [100, 300, 600] : [500, 1000, 2000, 4000, 8000]) {
+      await pause(ms);
+      if (!this.turnUrl) {
+        if (navigator.onLine || this.stopped) break;
+        continue;
+      }
+      const controller = (this.controller = new AbortController());
+      setTimeout(() => controller.abort(), 5000);
+      try {
+        return parse(await (await request(this.turnUrl, { signal: controller.signal })).text()).firstElementChild;
+      } catch (error) {
+        if (ms >= 1000 && (this.stopped || error.status === 404)) break;
+      }
+    }
+    return null;
+  }
+
+  start({ conversation, page, turn }) {
+    this.composer.elements.conversation.value = conversation;
+    this.turnUrl = turn;
+    if (!embeddedChat) history.replaceState(null, "", page);
+  }
+
+  add({ block, html, panels }) {
+    const answer = this.part(".answer");
+    if (this.block === null) answer.textContent = this.part(".panels").textContent = "";
+    if (block !== this.block) answer.append(document.createElement("div"));
+    this.block = block;
+    answer.lastElementChild.innerHTML = html;
+    this.part(".panels").prepend(parse(panels));
+    this.part(".progress").textContent = "正在逐句核对…";
+  }
+
+  // Follows the answer until its question reaches the top, and never against a reader who has scrolled away.
+  follow(change) {
+    const atEnd = innerHeight + scrollY >= document.documentElement.scrollHeight - 40;
+    change();
+    if (atEnd && this.turn.getBoundingClientRect().top > 100) this.turn.scrollIntoView({ block: "start" });
+  }
+
+  finish(stored) {
+    const hadFocus = this.turn.contains(document.activeElement);
+    this.follow(() => {
+      this.turn.replaceWith(stored);
+      this.turn = stored;
+    });
+    if (hadFocus) stored.focus({ preventScroll: true });
+    announce(this.stopped ? "回答已停止。" : `回答完毕。${plainText(this.part(".answer"))}`);
+  }
+
+  fail(error) {
+    const failure = byId("failure").content.firstElementChild.cloneNode(true);
+    const cause = this.stopped ? "回答已停止，内容可能不全。" : explain(error);
+    failure.firstElementChild.textContent = cause;
+    failure.firstElementChild.classList.toggle("note-error", !this.stopped);
+    this.follow(() => this.part(".progress").replaceWith(failure));
+    if (error.status === 404) this.composer.elements.conversation.value = "";
+    announce(cause);
+  }
+
+  report(text) {
+    this.part(".progress").textContent = text;
+    announce(text);
+  }
+
+  setBusy(busy) {
+    const [send, halt] = this.composer.querySelectorAll("button");
+    current = busy ? this : null;
+    if (!busy && document.activeElement === halt) this.turn.focus({ preventScroll: true });
+    send.hidden = busy;
+    halt.hidden = !busy;
+    this.turn.setAttribute("aria-busy", busy);
+    if (!busy && this.composer.isConnected) complain("");
+  }
+}
+
+export function askTyped() {
+  const box = byId("question");
+  if (!ask(box.value)) return;
+  box.value = "";
+  fitQuestion();
+}

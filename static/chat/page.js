@@ -1,0 +1,31 @@
+// Small things that every part of the chat does to the page.
+
+export const byId = (id) => document.getElementById(id);
+
+export function parse(html) {
+  const template = document.createElement("template");
+  template.innerHTML = html;
+  return template.content;
+}
+
+export function announce(text) {
+  byId("announcer").textContent = text;
+}
+
+export function complain(text) {
+  if (!byId("problem")) byId("main").insertAdjacentHTML("afterbegin", '<p class="note note-error" id="problem" role="alert"></p>');
+  byId("problem").textContent = text;
+}
+
+export function fitQuestion() {
+  const box = byId("question");
+  box.style.height = "auto";
+  box.style.height = `${box.scrollHeight + 2}px`;
+}
+
+// A form's fields, with the button that was pressed.
+export function fieldsOf(form, button) {
+  const fields = new URLSearchParams(new FormData(form));
+  if (button && button.name) fields.set(button.name, button.value);
+  return fields;
+}

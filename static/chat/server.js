@@ -1,0 +1,64 @@
+// Requests to GovQA. All HTML that the page shows was rendered and escaped there.
+
+export const embeddedChat = document.documentElement.dataset.embedded;
+const SILENCE_MS = 40000; // the server sends a heartbeat every 15 s
+const token = embeddedChat && widgetToken();
+
+export class Refusal extends Error {
+  constructor(detail, status) {
+    super(detail);
+    this.status = status;
+  }
+}
+
+// In a frame, cookies may be blocked. If storage is too, the conversation lasts as long as the frame.
+function widgetToken() {
+  const bytes = crypto.getRandomValues(new Uint8Array(32));
+  const fresh = Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+  try {
+    const kept = localStorage.getItem("govqa-visitor") || fresh;
+    localStorage.setItem("govqa-visitor", kept);
+    return kept;
+  } catch (refused) {
+    return fresh;
+  }
+}
+
+export async function request(url, options = {}) {
+  const headers = { "X-Requested-With": "fetch" };
+  if (token) headers["X-GovQA-Visitor"] = token;
+  const response = await fetch(url, { ...options, headers, credentials: token ? "omit" : "same-origin" });
+  if (response.ok) return response;
+  const body = await response.json().catch(() => ({}));
+  throw new Refusal(body.detail || "服务暂时不可用，请稍后再试。", response.status);
+}
+
+export function explain(error) {
+  return error instanceof Refusal ? error.message : "网络连接中断了，请检查网络后重试。";
+}
+
+// Calls `handlers[name](data)` for each server-sent event. Aborts the controller if the line goes dead.
+export async function stream(url, body, controller, handlers) {
+  let watchdog;
+  const stillAlive = () => {
+    clearTimeout(watchdog);
+    watchdog = setTimeout(() => controller.abort(), SILENCE_MS);
+  };
+  try {
+    stillAlive();
+    const reader = (await request(url, { method: "POST", body, signal: controller.signal })).body.getReader();
+    const decoder = new TextDecoder();
+    let unread = "";
+    for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+      stillAlive();
+      const events = (unread + decoder.decode(chunk.value, { stream: true })).split("\n\n");
+      unread = events.pop();
+      for (const event of events) {
+        const found = /^event: (\w+)\ndata: (.*)$/.exec(event);
+        if (found) handlers[found[1]](JSON.parse(found[2]));
+      }
+    }
+  } finally {
+    clearTimeout(watchdog);
+  }
+}

@@ -1,0 +1,47 @@
+// GovQA's widget. Attributes of its script tag: data-app (the app's slug) and, optionally, data-label.
+(function () {
+  "use strict";
+  const script = document.currentScript;
+  const origin = new URL(script.src).origin;
+  const label = script.dataset.label || "智能问答";
+  if (!script.dataset.app) {
+    console.error("GovQA: the script tag needs data-app, the app's slug.");
+    return;
+  }
+
+  function create(tag, properties) {
+    return Object.assign(document.createElement(tag), properties);
+  }
+
+  function mount() {
+    // A shadow root keeps the site's styles and the widget's apart.
+    const host = create("div", { id: "govqa-widget", hidden: true });
+    const styles = create("link", { rel: "stylesheet", href: origin + "/static/widget.css" });
+    const frame = create("iframe", { title: label, allow: "clipboard-write" });
+    const button = create("button", { type: "button" });
+
+    function show(open) {
+      if (open && !frame.src) frame.src = origin + "/apps/" + encodeURIComponent(script.dataset.app) + "/embed/";
+      frame.hidden = !open;
+      button.textContent = open ? "收起问答" : label;
+      button.setAttribute("aria-expanded", open);
+    }
+
+    styles.addEventListener("load", () => (host.hidden = false));
+    button.addEventListener("click", () => {
+      show(frame.hidden);
+      if (!frame.hidden) frame.focus();
+    });
+    window.addEventListener("message", (event) => {
+      if (event.source !== frame.contentWindow || event.data !== "govqa:close") return;
+      show(false);
+      button.focus();
+    });
+    show(false);
+    host.attachShadow({ mode: "open" }).append(styles, button, frame);
+    document.body.append(host);
+  }
+
+  if (document.body) mount();
+  else document.addEventListener("DOMContentLoaded", mount);
+})();
