@@ -5,7 +5,6 @@ import logging
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 
-from django.conf import settings
 from django.db import DatabaseError
 
 from chat.citations.pieces import Piece
@@ -19,6 +18,7 @@ from chat.models import Message
 from chat.not_found import apology, referral
 from chat.refusals import database_unavailable
 from chat.storing import complete_record, store
+from chat.web.fallback import web_query
 from chat.web.summary import MISSES, find_pages, summarise, web_instructions
 
 log = logging.getLogger(__name__)
@@ -62,10 +62,10 @@ def mask_personal_data(exchange: Exchange) -> None:
 
 async def checked_pieces(exchange: Exchange, found: Found) -> AsyncGenerator[Piece, None]:
     draft = exchange.draft
-    tries_web = exchange.app.searches_web and settings.SEARXNG_URL and not (draft.passages or found.missing)
-    web_miss = await find_pages(draft, exchange.question) if tries_web else None
+    query = "" if draft.passages or found.missing else await asyncio.to_thread(web_query, exchange)
+    web_miss = await find_pages(draft, query) if query else None
     if draft.passages and not found.missing:
-        writer, choose_prompt = (summarise, web_instructions) if tries_web else (write, instructions_for)
+        writer, choose_prompt = (summarise, web_instructions) if query else (write, instructions_for)
         instructions = await in_database(choose_prompt, exchange)
         async with aclosing(writer(draft, instructions, exchange.earlier)) as pieces:
             async for piece in pieces:

@@ -156,3 +156,12 @@ def test_a_failing_engine_leaves_the_apology_and_the_hotline(ask, web):
     result = ask("普通护照几天签发？")
     assert result["status"] == "not_found"
     assert "12345" in result["answer"] and "暂时不可用" in result["answer"]
+
+
+def test_a_greeting_is_not_searched_and_a_follow_up_keeps_its_subject(http, web):
+    key, conversation = make_key(make_app(searches_web=True)), None
+    for message in ["你好", "普通护照几天签发？", "可以加急吗？", "驾驶证怎么换？"]:
+        body = {"message": message, "conversation_id": conversation}
+        conversation = http.post("/api/v1/apps/permits/chat/llm", json=body, headers=key).json()["conversation_id"]
+    asked = [query["q"].partition(" site:")[0] for query in web.queries]
+    assert asked == ["普通护照几天签发？", "普通护照几天签发？ 可以加急吗？", "驾驶证怎么换？"]
