@@ -48,6 +48,8 @@ def multiply(base: int, times: int) -> None:
         name, definition = cursor.fetchone()
         cursor.execute(f"DROP INDEX {name}; SET LOCAL maintenance_work_mem = '2GB'")
         cursor.execute(COPY.format(copies=times - 1, base=base, article_columns=", ".join(columns)))
+        # A rougher graph is built in half the time, and both sides query the same one.
+        definition = definition.replace(" WHERE ", " WITH (ef_construction = 32) WHERE ")
         cursor.execute(f"SET LOCAL max_parallel_maintenance_workers = 0; {definition}; ANALYZE")
 
 

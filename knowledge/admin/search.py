@@ -24,7 +24,8 @@ class GlossaryAdmin(DepartmentScoped, admin.ModelAdmin[GlossaryEntry]):
     def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
         field = super().formfield_for_dbfield(db_field, request, **kwargs)
         # An entry with no knowledge base would change every department's search.
-        field.required |= not request.user.is_superuser
+        if db_field.name == "knowledge_base":
+            field.required = not request.user.is_superuser
         return field
 
 

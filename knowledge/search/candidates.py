@@ -17,7 +17,7 @@ RECONSIDERED = 30
 @dataclass(frozen=True)
 class Candidates:
     hits: list[Hit]  # best first
-    closeness: dict[int, float] | None  # by article id; None on keywords alone
+    closeness: float | None  # of the article nearest in meaning; None on keywords alone
 
 
 def candidates(
@@ -32,9 +32,7 @@ def candidates(
         if row in articles:
             reasons = {name: float(part[place]) for name, part in ranking.parts.items()}
             hits[row] = Hit(articles[row], sum(reasons.values()), reasons)
-    ids = collection.article_ids[ranking.rows].tolist()
-    closeness = None if ranking.closeness is None else dict(zip(ids, ranking.closeness.tolist(), strict=True))
-    return Candidates(reconsidered(collection, query, hits), closeness)
+    return Candidates(reconsidered(collection, query, hits), ranking.closeness)
 
 
 def articles_at(collection: Collection, rows: Sequence[int]) -> dict[int, Article]:

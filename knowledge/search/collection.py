@@ -1,18 +1,21 @@
 """The articles that one search may return, and BM25 over them."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial, reduce
 
 import numpy as np
 from numpy.typing import NDArray
 
+from knowledge.search.query import Concept
 from knowledge.search.segments import Segment
-from knowledge.search.terms import FULL_WEIGHT, term_id
-from knowledge.search.titles import Title, standing
+from knowledge.search.specificity import TELLING
+from knowledge.search.terms import FULL_WEIGHT, pairs, term_id, word_term
+from knowledge.search.titles import Title, breadth, name_key, standing
 
 Scores = NDArray[np.float64]
 Rows = NDArray[np.intp]
 # Above BM25's 1, because a rare term's characters and pairs are what tell articles apart.
-RARITY = 1.25
+RARITY = 1.45
 
 
 class Shelf:
@@ -49,6 +52,8 @@ class Collection:
         titles = {document: title for shelf in shelves for document, title in shelf.titles.items()}
         self.titles = [titles[document] for document in self.document_ids]
         self.standing = standing(self.titles, self.sizes.tolist())
+        # In a statute book the answer is as often in a general law as in one that names the subject.
+        self.literalness = np.array([1 - breadth(self.titles) * (title.rank is not None) for title in self.titles])
         self.by_name: dict[str, list[int]] = {}
         self.by_place: dict[str, list[int]] = {}
         for document, title in enumerate(self.titles):
@@ -56,6 +61,7 @@ class Collection:
                 self.by_name.setdefault(name, []).append(document)
             for place in title.places:
                 self.by_place.setdefault(place, []).append(document)
+        self._names = " ".join(self.by_name)
         self._by_id = np.argsort(self.article_ids)
         self._sorted_ids = self.article_ids[self._by_id]
 
@@ -74,6 +80,21 @@ class Collection:
             found.append(offset + (rows if live is None else (np.cumsum(live) - 1)[rows[live[rows]]]))
             offset += len(segment) if live is None else int(live.sum())
         return np.concatenate(found)
+
+    def rows_holding(self, word: str) -> Rows:
+        """The rows that have every pair of the word's characters."""
+        terms = [word_term(word)] if word.isascii() else list(pairs(word)) or [word]
+        return reduce(partial(np.intersect1d, assume_unique=True), map(self.rows_with, terms))
+
+    def mentions(self, document: int, spellings: Sequence[str]) -> bool:
+        return any(document in self.document_of[self.rows_holding(word)] for word in spellings)
+
+    def named_after(self, concept: Concept) -> list[int]:
+        words = [key for word in concept.spellings[:2] if len(key := name_key(word)) > 1 and key in self._names]
+        return [d for word in words for name, documents in self.by_name.items() if word in name for d in documents]
+
+    def is_titled(self, concept: Concept) -> bool:
+        return concept.weight >= TELLING and bool(self.named_after(concept))
 
     def match(self, terms: Mapping[str, float]) -> Scores:
         if not terms or not len(self):

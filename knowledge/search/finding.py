@@ -5,20 +5,20 @@ from dataclasses import dataclass
 
 from knowledge.search.candidates import articles_at, candidates
 from knowledge.search.collection import Collection
-from knowledge.search.conversation import Turn, is_courtesy, next_turn
+from knowledge.search.conversation import Conversation, is_courtesy
 from knowledge.search.glossary import staff_glossary
 from knowledge.search.hits import Hit, Retrieval
 from knowledge.search.meaning import meanings_of
 from knowledge.search.query import Query, read_query
-from knowledge.search.ranking import Context
-from knowledge.search.references import named_articles, referred_rows
+from knowledge.search.ranking import PLACE, Context
+from knowledge.search.references import named_articles, referred_rows, without_citations
 from knowledge.search.relevance import THRESHOLD
 from knowledge.search.rerank import reranked
 from knowledge.search.shelves import collection_of
 
 PASSAGES, REFERRED_PASSAGES, EARLIER_QUESTIONS = 6, 4, 3
 # A hit this far behind the best is not worth quoting.
-BEHIND = 0.6
+BEHIND = 0.7
 
 
 @dataclass(frozen=True)
@@ -55,21 +55,25 @@ def explain(question: str, knowledge_base_ids: Sequence[int], earlier_questions:
     named = named_articles(collection, query.text, [read.text for read in earlier])
     if named.rows or named.missing:
         hits = _with_referred(collection, _named_hits(collection, named.rows, []))
-        return Explanation(Retrieval(hits, named.missing), query, hits, relevance=1.0)
-    turn = _last_turn(collection, [*earlier, query])
+        return Explanation(Retrieval(hits, named.missing, named.follows_up), query, hits, relevance=1.0)
+    if named.is_elsewhere:
+        # Articles of the same number, or of a law with a like name, must not pass for the one asked for.
+        query, earlier = read_query(without_citations(query.text), glossary), []
+    turn = Conversation(collection, glossary).last_turn([*earlier, query])
     if turn.relevance < THRESHOLD:
-        return Explanation(Retrieval([], follows_up=turn.follows_up), query, turn.found.hits[:10], turn.relevance)
+        return Explanation(Retrieval([], follows_up=turn.follows_up), turn.query, turn.found.hits[:10], turn.relevance)
     ranked = reranked(f"{earlier[-1].text} {question}" if turn.follows_up else question, turn.found.hits)
-    hits = _with_referred(collection, [hit for hit in ranked[:PASSAGES] if hit.score >= ranked[0].score - BEHIND])
-    return Explanation(Retrieval(hits, follows_up=turn.follows_up), query, _once(hits + ranked[:10]), turn.relevance)
+    hits = _with_referred(collection, _worth_quoting(ranked))
+    return Explanation(
+        Retrieval(hits, follows_up=turn.follows_up), turn.query, _once(hits + ranked[:10]), turn.relevance
+    )
 
 
-def _last_turn(collection: Collection, queries: list[Query]) -> Turn:
-    turn = None
-    for query, meaning in zip(queries, meanings_of([query.gist for query in queries]), strict=True):
-        turn = next_turn(collection, query, meaning, turn)
-    assert turn
-    return turn
+def _worth_quoting(ranked: list[Hit]) -> list[Hit]:
+    """Leaves off what is far behind the best, and another place's rules when the asker's own were found."""
+    is_local = ranked[0].reasons.get(PLACE, 0) > 0
+    near = [hit for hit in ranked if not (is_local and hit.reasons.get(PLACE, 0) < 0)]
+    return [hit for hit in near[:PASSAGES] if hit.score >= ranked[0].score - BEHIND]
 
 
 def _named_hits(collection: Collection, rows: list[int], others: list[Hit]) -> list[Hit]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from knowledge.models import VectorSpace
 from knowledge.search.collection import Collection, Scores
-from knowledge.search.embedding.embedder import Vectors, current_embedder
+from knowledge.search.embedding.embedder import Vectors, current_embedder, unit
 from knowledge.search.spaces import LEAST_CONTRAST, existing_space
 from knowledge.search.tasks import schedule_catch_up
 from knowledge.search.vectors import cosines
@@ -20,6 +20,9 @@ LONGEST_QUESTION = 180
 class Meaning:
     space: VectorSpace
     vector: Vectors
+
+    def leaning(self, other: "Meaning | None", share: float) -> "Meaning":
+        return Meaning(self.space, unit(self.vector + share * other.vector)) if other else self
 
     def closeness(self, collection: Collection, also: Sequence[int]) -> Scores:
         """For each row, about 0 if unrelated and 1 if it answers; NaN if it is neither near nor in `also`."""

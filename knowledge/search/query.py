@@ -1,7 +1,10 @@
 """A question as search reads it: its telling words, their official equivalents, and the terms to look up."""
 
+import math
+import re
 from collections import Counter
 from dataclasses import dataclass
+from functools import cache, cached_property
 from itertools import groupby
 
 import rjieba
@@ -12,10 +15,15 @@ from knowledge.search.specificity import specificity
 from knowledge.search.terms import clause_term, pairs, word_term
 from knowledge.search.text import RUN, normalize, word_list
 
-WORD, PAIR, CHARACTER = 1.4, 0.6, 1.0
-TRANSLATION, LATER = 0.6, 0.6
+WORD, PAIR, CHARACTER = 1.1, 0.6, 1.0
+TRANSLATION, LATER = 0.8, 0.4
 # A pasted page costs no more than a long question.
 MAX_TERMS, MAX_CONCEPTS = 400, 60
+
+
+@cache
+def _subjects() -> re.Pattern[str]:
+    return re.compile("|".join(word_list("subjects.txt")))
 
 
 @dataclass(frozen=True)
@@ -24,6 +32,11 @@ class Concept:
 
     spellings: tuple[str, ...]  # the asker's, then the official ones
     weight: float
+
+    @property
+    def subject(self) -> bool:
+        """Whether it is a matter of its own, such as 护照, rather than something asked of one, such as 费用."""
+        return any(map(_subjects().search, self.spellings[:2]))
 
     def presence(self, text: str) -> float:
         """From 0 to 1: how much of the concept a normalized text holds."""
@@ -40,7 +53,12 @@ class Query:
     translations: Glossary
     terms: dict[str, float]
 
-    @property
+    def joined(self, later: "Query") -> "Query":
+        words = tuple(dict.fromkeys(self.words + later.words))
+        translated = {**self.translations, **later.translations}
+        return Query(f"{self.text} {later.text}", words, translated, self.terms | later.terms)
+
+    @cached_property
     def concepts(self) -> list[Concept]:
         translated = [
             Concept((phrase, *official), specificity(official[0])) for phrase, official in self.translations.items()
@@ -62,9 +80,10 @@ def read_query(question: str, staff_glossary: Glossary) -> Query:
     translated = translations(text, staff_glossary)
     terms: Counter[str] = Counter({clause_term(number_of(clause)): WORD for clause in CLAUSE.finditer(text)})
     for everyday, officials in translated.items():
-        # Staff know their own documents, so their words count in full.
+        # Staff know their own documents, so their words count in full. Many guesses at one word count for less each.
+        weight = 1 + LATER if everyday in staff_glossary else TRANSLATION * min(1, math.sqrt(2 / len(officials)))
         for official in officials:
-            _add(terms, official, 1 + LATER if everyday in staff_glossary else TRANSLATION)
+            _add(terms, official, weight)
     # People tell their story first and ask last.
     for number, phrase in enumerate(phrases):
         weight = 1 + LATER * (number + 0.5) / len(phrases)

@@ -11,10 +11,11 @@ from knowledge.search.references import documents_named
 
 CANDIDATES = 200
 # Each weight is against 1 for the best keyword match.
-MEANING, DOCUMENT, NEIGHBOURS, EARLY = 0.6, 0.25, 0.2, 0.1
-NAMED_LAW, NAMED_PLACE = 0.2, 0.4
-EARLIER_WORDS, EARLIER_DOCUMENT = 0.3, 0.6
+MEANING, DOCUMENT, NEIGHBOURS, EARLY = 0.8, 0.15, 0.2, 0.1
+NAMED_LAW, NAMED_SUBJECT, MENTION, NAMED_PLACE = 0.1, 0.3, 0.4, 0.25
+EARLIER_WORDS, EARLIER_DOCUMENT = 0.4, 1.0
 REACH = 3
+PLACE = "地区"
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ class Context:
 class Ranking:
     rows: Rows  # best first
     parts: dict[str, Scores]  # of each row's score, by their Chinese names
-    closeness: Scores | None  # None on keywords alone
+    closeness: float | None  # of the row nearest in meaning; None on keywords alone
 
 
 def rank(collection: Collection, query: Query, meaning: Meaning | None, context: Context) -> Ranking:
@@ -50,6 +51,7 @@ def rank(collection: Collection, query: Query, meaning: Meaning | None, context:
     parts = {
         "关键词": keywords[rows],
         "语义": np.zeros(len(rows)) if closeness is None else MEANING * closeness,
+        "提到所问事项": MENTION * _mentions(collection, query, rows) * collection.literalness[documents],
         "上文的用词": np.zeros(len(rows)) if earlier is None else earlier[rows],
         **{name: part[documents] for name, part in by_document.items()},
     }
@@ -58,7 +60,7 @@ def rank(collection: Collection, query: Query, meaning: Meaning | None, context:
     parts["靠前的条文"] = EARLY * (1 - (rows - collection.first_rows[documents]) / collection.sizes[documents].clip(20))
     order = np.lexsort([collection.article_ids[rows], -np.sum(list(parts.values()), axis=0)])
     ordered = {name: part[order] for name, part in parts.items()}
-    return Ranking(rows[order], ordered, None if closeness is None else closeness[order])
+    return Ranking(rows[order], ordered, None if closeness is None else float(closeness.max(initial=0)))
 
 
 def places_in(collection: Collection, text: str) -> tuple[str, ...]:
@@ -75,21 +77,33 @@ def _candidates(words: Scores, prior: Scores) -> Rows:
 
 
 def _document_parts(collection: Collection, query: Query, keywords: Scores, context: Context) -> dict[str, Scores]:
-    named, local, earlier = np.zeros((3, len(collection.titles)))
+    named, subject, local, earlier = np.zeros((4, len(collection.titles)))
     named[documents_named(collection, query.text)] = NAMED_LAW
+    for concept in query.concepts:
+        if concept.subject:
+            subject[collection.named_after(concept)] = NAMED_SUBJECT
     if places := places_in(collection, query.text) or context.places:
-        for documents in collection.by_place.values():
-            local[documents] = -NAMED_PLACE / 2
+        # A province's rules may well hold in the city that was named.
+        local[[bool(title.places) and not title.is_provincial for title in collection.titles]] = -NAMED_PLACE
         for place in places:
-            local[collection.by_place[place]] = NAMED_PLACE / 2
+            local[collection.by_place[place]] = NAMED_PLACE
     earlier[list(context.documents)] = EARLIER_DOCUMENT * np.array(list(context.documents.values()))
     return {
         "所在文档": DOCUMENT * np.maximum.reduceat(keywords, collection.first_rows),
         "效力层级和篇幅": collection.standing,
         "点名的文档": named,
-        "地区": local,
+        "标题点到所问事项": subject * collection.literalness,
+        PLACE: local,
         "上文的文档": earlier,
     }
+
+
+def _mentions(collection: Collection, query: Query, rows: Rows) -> Scores:
+    """Any fee matches 多少钱 well, and a small collection can't show that 护照 matters more."""
+    mentions = np.zeros(len(rows))
+    for word in {word for concept in query.concepts if concept.subject for word in concept.spellings[:2]}:
+        mentions[np.isin(rows, collection.rows_holding(word))] = 1
+    return mentions
 
 
 def _neighbours(rows: Rows, documents: Rows, scores: Scores) -> Scores:

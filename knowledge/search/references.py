@@ -18,30 +18,39 @@ _JOINS = re.compile(r"(?:第.{1,4}[款项]|[、,和与及或者以至到\s])*")
 _OWN = re.compile(r"本(?:法|条例|办法|规定|细则|规则|解释|章|节|编|决定|实施细则|实施办法)$")
 _BEFORE_CLAUSE = re.compile(r"(?:第.{1,4}[编章节]|[的里中之,:\s])*$")
 _LAW = re.compile(r"(?:[法典则》]|条例|规定|解释)$")
+_CITATION = re.compile(rf"(?:《[^》]{{1,80}}》|[^\W按据照]{{1,20}}?)\s*{CLAUSE.pattern}")
 
 
 @dataclass
 class Named:
     rows: list[int] = field(default_factory=list)
     missing: str = ""
+    follows_up: bool = False
+    is_elsewhere: bool = False  # the law is not in these knowledge bases
 
 
 def named_articles(collection: Collection, text: str, earlier: Sequence[str] = ()) -> Named:
-    """`text` is normalized. A clause with no law before it belongs to the law named last, also in `earlier`."""
+    """Texts are normalized. A clause with no law before it belongs to the law named last, also in `earlier`."""
     named = Named()
-    documents = next(filter(None, (documents_named(collection, normalize(q)) for q in reversed(earlier))), [])
+    documents = carried = next(filter(None, (documents_named(collection, q) for q in reversed(earlier))), [])
     for before, number, _ in list(_clauses(BARE_CLAUSE.sub(r"第\1", text)))[:MAX_NAMED]:
         if found := _named_at_end(collection, before):
             documents = found
         elif _LAW.search(before):
-            documents = [] if not _OWN.search(before) else documents
+            named.is_elsewhere = not _OWN.search(before)
+            documents = [] if named.is_elsewhere else documents
         elif found := documents_named(collection, before):
             documents = found
+        named.follows_up = documents is carried
         rows = _rows(collection, documents, number)
         named.rows += [row for row in rows if row not in named.rows]
         if documents and not rows:
             named.missing += f"《{collection.titles[documents[0]].text}》没有{number}。"
     return named
+
+
+def without_citations(text: str) -> str:
+    return _CITATION.sub(" ", BARE_CLAUSE.sub(r"第\1", text))
 
 
 def documents_named(collection: Collection, text: str) -> list[int]:

@@ -1,21 +1,61 @@
 """Whether the best articles are about the question at all. Scores can't say: something always comes first."""
 
+import math
+
 from knowledge.models import Article
 from knowledge.search.candidates import Candidates
 from knowledge.search.collection import Collection
+from knowledge.search.hits import Hit
 from knowledge.search.query import Query
+from knowledge.search.terms import heading_of, label_of
 from knowledge.search.text import normalize
 
-THRESHOLD = 0.5
-
-
-def whole_text(article: Article) -> str:
-    fields = [article.document.title, article.chapter, article.section, article.clause, article.text, article.phrasings]
-    return normalize("\n".join(fields))
+THRESHOLD = 0.3
+# A logistic regression's weights, rounded. It was fitted on knowledge bases of ten articles to a statute book.
+WEIGHTS = {
+    "in_article": 2.3,
+    "in_heading": 2.4,
+    "in_document": 2.9,
+    "agreement": 2.4,
+    "subject_unknown": -1.2,
+    "subject_in_passing": -0.8,
+    "size": 0.15,
+    "closeness": 1.6,
+}
+BIAS = -6.8
+# On keywords alone, the words stand in for the closeness that usually goes with them.
+USUAL_CLOSENESS, CLOSENESS_PER_WORDS = 0.65, 0.7
 
 
 def relevance(collection: Collection, query: Query, found: Candidates) -> float:
-    texts = [whole_text(hit.article) for hit in found.hits[:3]]
-    concepts = query.concepts
+    """From 0 to 1."""
+    if not found.hits:
+        return 0.0
+    signs = _signs(collection, query, found.hits)
+    guess = USUAL_CLOSENESS + CLOSENESS_PER_WORDS * signs["in_article"]
+    signs["closeness"] = guess if found.closeness is None else min(found.closeness, 1.8)
+    return 1 / (1 + math.exp(-BIAS - sum(weight * signs[name] for name, weight in WEIGHTS.items())))
+
+
+def _signs(collection: Collection, query: Query, hits: list[Hit]) -> dict[str, float]:
+    concepts, best = query.concepts, hits[0]
+    subjects = [concept for concept in concepts if concept.subject]
     total = sum(concept.weight for concept in concepts) + 0.3
-    return 2 * max((sum(c.weight * c.presence(text) for c in concepts) / total for text in texts), default=0.0)
+    headings = [_heading(hit.article) for hit in hits[:3]]
+    texts = [heading + normalize(hit.article.text) for heading, hit in zip(headings, hits, strict=False)]
+    headed = {c: max(map(c.presence, headings)) for c in concepts if len(c.spellings[0]) > 1}
+    document = int(collection.document_of[collection.rows_of([best.article.pk])[0]])
+    votes = [(math.exp(2 * (hit.score - best.score)), hit.article.document_id) for hit in hits[:8]]
+    return {
+        "in_article": max(sum(c.weight * c.presence(text) for c in concepts) for text in texts) / total,
+        "in_heading": max((concept.weight * presence for concept, presence in headed.items()), default=0.0),
+        "in_document": sum(c.weight for c in concepts if collection.mentions(document, c.spellings)) / total,
+        "agreement": sum(v for v, voted in votes if voted == best.article.document_id) / sum(v for v, _ in votes),
+        "subject_unknown": any(not any(len(collection.rows_holding(w)) for w in c.spellings[:2]) for c in subjects),
+        "subject_in_passing": bool(subjects) and not any(headed.get(concept) == 1 for concept in subjects),
+        "size": math.log(len(collection)),
+    }
+
+
+def _heading(article: Article) -> str:
+    return normalize(f"{heading_of(article)}\n{label_of(article)}\n{article.phrasings}\n")

@@ -7,6 +7,8 @@ import rjieba
 
 # Counts in jieba's dictionary: 办理 and 需要 are near the first, 签注 near the second.
 COMMON, RARE = 60_000, 100
+# Above the words that any procedure uses, such as 手续 and 登记.
+TELLING = 0.6
 
 
 @lru_cache(maxsize=50_000)

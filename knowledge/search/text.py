@@ -29,8 +29,3 @@ def data_lines(name: str) -> tuple[str, ...]:
 @cache
 def word_list(name: str) -> frozenset[str]:
     return frozenset(word for line in data_lines(name) for word in line.split())
-
-
-def any_of(words: frozenset[str]) -> str:
-    """A pattern for any of the words, the longest first."""
-    return "|".join(map(re.escape, sorted(words, key=lambda word: (-len(word), word))))

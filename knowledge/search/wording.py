@@ -8,7 +8,7 @@ from knowledge.search.hits import Hit
 from knowledge.search.query import Query
 from knowledge.search.references import referred_rows
 
-PHRASES, REFERRED, DEFINITION, PREAMBLE = 0.7, 0.25, 0.1, -0.3
+PHRASES, REFERRED, DEFINITION, PREAMBLE = 0.9, 0.3, 0.12, -0.3
 REFERRING = 5
 _PREAMBLE = re.compile(r"为.{0,200}制定本")
 _DEFINITION = re.compile("是指|所称")
