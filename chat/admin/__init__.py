@@ -1,1 +1,1 @@
-from chat.admin import web  # noqa: F401
+from chat.admin import approved, apps, keys, people, prompts, records, web, worklist  # noqa: F401

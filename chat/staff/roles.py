@@ -28,6 +28,7 @@ def roles_with(permission: Permission) -> set[str]:
         return {EDITOR, PUBLISHER, AUDITOR}
     if model in READ_ONLY:
         return set()
-    if action in {"add", "change"} and model not in LIVE:
+    # The documents' admin lets only publishers delete what has been published.
+    if (action in {"add", "change"} and model not in LIVE) or permission.codename == "delete_document":
         return {EDITOR, PUBLISHER}
     return {PUBLISHER}

@@ -1,0 +1,67 @@
+"""Apps, and the outside services that they may recommend."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.db import models
+from django.http import HttpRequest
+from django.utils.html import format_html
+
+from chat.models import App, Prompt, ServiceLink
+from chat.pages.origins import parse_origins
+from knowledge.admin.scoping import DepartmentScoped, ScopedFilter, in_departments
+
+
+class ServiceLinkInline(DepartmentScoped, admin.StackedInline[ServiceLink, App]):
+    model = ServiceLink
+    extra = 0
+    formfield_overrides = {models.URLField: {"assume_scheme": "https"}}
+
+
+class AppForm(forms.ModelForm[App]):
+    def clean_widget_origins(self) -> str:
+        return "\n".join(parse_origins(self.cleaned_data["widget_origins"]))
+
+
+@admin.register(App)
+class AppAdmin(DepartmentScoped, admin.ModelAdmin[App]):
+    form = AppForm
+    inlines = [ServiceLinkInline]
+    list_display = ["name", "address", "department", "is_public"]
+    list_filter = ["is_public", ("department", ScopedFilter)]
+    list_select_related = ["department"]
+    search_fields = ["name", "slug"]
+    formfield_overrides = {
+        models.ManyToManyField: {"widget": forms.CheckboxSelectMultiple},
+        models.TextField: {"widget": forms.Textarea({"rows": 3, "class": "vLargeTextField"})},
+    }
+    fieldsets = [
+        (None, {"fields": ["name", "slug", "description", "department", "is_public"]}),
+        ("怎样回答", {"fields": ["knowledge_bases", "prompt", "recommended_apps"]}),
+        ("群众看到的页面", {"fields": ["greeting", "sample_questions", "hotline", "counter", "widget_origins"]}),
+        ("模型和搜索", {"fields": ["searches_web", "rewrites_questions", "daily_model_budget"]}),
+    ]
+
+    def view_on_site(self, app: App) -> str | None:  # type: ignore[override]
+        return app.get_absolute_url() if app.is_public else None
+
+    @admin.display(description="网址", ordering="slug")
+    def address(self, app: App) -> str:
+        return format_html('<a href="{0}">{0}</a>', app.get_absolute_url()) if app.is_public else app.slug
+
+    def get_form(self, request: HttpRequest, obj: App | None = None, change: bool = False, **kwargs: Any) -> Any:
+        form = super().get_form(request, obj, change, **kwargs)
+        prompt: Any = form.base_fields.get("prompt")
+        if prompt and obj:
+            # A prompt that a superuser chose from another department must survive a save.
+            prompt.queryset |= Prompt.objects.filter(pk=obj.prompt_id or 0)
+        return form
+
+    def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
+        """Keeps links to other departments' rows, which the form neither shows nor sends."""
+        relations = [form.instance.knowledge_bases, form.instance.recommended_apps]
+        unseen = [list(rows.exclude(pk__in=in_departments(rows.all(), request))) for rows in relations]
+        super().save_related(request, form, formsets, change)
+        for rows, kept in zip(relations, unseen, strict=True):
+            rows.add(*kept)

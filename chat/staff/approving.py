@@ -1,0 +1,82 @@
+"""The two remedies for a missed question: an answer that staff write, or a wording added to an article."""
+
+from collections.abc import Iterable, Sequence
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.utils import timezone
+
+from chat.models import ApprovedAnswer, Basis, Message
+from chat.staff.worklist import mark_handled
+from knowledge.editing import delete_article, insert_article, save_article, save_with_history
+from knowledge.models import Article, Document, KnowledgeBase
+from knowledge.publishing import delete_document
+from knowledge.versions import lock_knowledge_base
+
+
+def merged(*lists: Iterable[str]) -> str:
+    return "\n".join(dict.fromkeys(line.strip() for lines in lists for line in lines if line.strip()))
+
+
+@transaction.atomic
+def attach_wordings(article: Article, wordings: Sequence[str], user: User) -> None:
+    lock_knowledge_base(article.document.knowledge_base_id)
+    article.refresh_from_db()
+    article.phrasings = merged(article.phrasings.splitlines(), wordings)
+    save_article(article, user)
+
+
+@transaction.atomic
+def save_answer(answer: ApprovedAnswer, rests_on: Iterable[Article]) -> None:
+    answer.save()
+    answer.bases.all().delete()
+    Basis.objects.bulk_create(
+        Basis(answer=answer, article=article, label=str(article), text=article.text) for article in rests_on
+    )
+
+
+@transaction.atomic
+def approve(answer: ApprovedAnswer, user: User) -> None:
+    """Makes a saved answer citable, and takes its questions off the work list."""
+    base = answer.knowledge_base
+    lock_knowledge_base(base.pk)
+    article = answer.article
+    if article is None or not article.document.is_in_force:
+        article = Article(document=faq_of(base, user))
+    article.clause, article.text, article.phrasings = answer.question, answer.answer, answer.phrasings
+    if article.pk:
+        save_article(article, user)
+    else:
+        insert_article(article, None, user)
+    answer.article, answer.approved_by, answer.approved_at = article, user, timezone.now()
+    answer.save()
+    mark_handled(Message.objects.filter(conversation__app__knowledge_bases=base), answer.wordings)
+
+
+def faq_of(base: KnowledgeBase, user: User) -> Document:
+    existing = Document.objects.in_force().filter(knowledge_base=base, articles__approved_answer__isnull=False).first()
+    if existing:
+        return existing
+    document = Document(
+        knowledge_base=base,
+        title=f"{base.name}常见问题审定答复",
+        issuer=base.department.name if base.department else "",
+        status=Document.Status.PUBLISHED,
+        published_at=timezone.now(),
+    )
+    save_with_history(document, user)
+    return document
+
+
+@transaction.atomic
+def retract(answer: ApprovedAnswer, user: User) -> None:
+    """Back to a draft: it is no longer cited."""
+    if article := answer.article:
+        document = article.document
+        answer.answer, answer.phrasings = article.text, article.phrasings
+        if document.articles.count() == 1:
+            delete_document(document, user)
+        else:
+            delete_article(article, user)
+    answer.article = answer.approved_by = answer.approved_at = None
+    answer.save()

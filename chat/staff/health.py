@@ -1,0 +1,70 @@
+"""How the model, the embedder and the worker are doing."""
+
+import time
+from dataclasses import dataclass
+from datetime import timedelta
+
+from asgiref.sync import async_to_sync
+from django.conf import settings
+from django.db import connection
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+from procrastinate.contrib.django.models import ProcrastinateJob, ProcrastinateWorker
+
+from chat.citations.stream import CutOff
+from chat.llm import short_reply
+from chat.models import Message
+from knowledge.search import embedder_state
+
+SILENT_WORKER = timedelta(seconds=60)
+TEST_SECONDS = 20
+NO_MODEL = "没有配置模型，目前摘录原文作答。"
+
+
+@dataclass(frozen=True)
+class State:
+    name: str
+    good: bool
+    detail: str
+
+
+def states(messages: QuerySet[Message]) -> list[State]:
+    embedder = embedder_state()
+    return [model_state(messages), State("语义检索", embedder.available, embedder.detail), worker_state()]
+
+
+def model_state(messages: QuerySet[Message]) -> State:
+    """Judged by the latest answer, so that opening the page costs no model call."""
+    if not settings.CHAT_MODEL:
+        return State("模型", False, NO_MODEL)
+    recent = messages.filter(created_at__gte=timezone.now() - timedelta(days=1))
+    called = recent.filter(Q(status=Message.Status.ANSWERED) | Q(status=Message.Status.QUOTED) & ~Q(failure=""))
+    failure = called.order_by("-created_at").values_list("failure", flat=True).first()
+    if failure:
+        return State("模型", False, f"{settings.CHAT_MODEL}：最近一次回答改为摘录原文，{failure}。")
+    latest = "已配置，一天内没有调用记录" if failure is None else "最近一次回答正常"
+    return State("模型", True, f"{settings.CHAT_MODEL}：{latest}。")
+
+
+def worker_state() -> State:
+    now = timezone.now()
+    alive = ProcrastinateWorker.objects.filter(last_heartbeat__gte=now - SILENT_WORKER).count()
+    waiting = ProcrastinateJob.objects.filter(Q(scheduled_at=None) | Q(scheduled_at__lte=now), status="todo").count()
+    running = f"{alive} 个进程在运行" if alive else "没有在运行，上传的文件不会被导入，请联系管理员"
+    return State("后台任务", alive > 0, f"{running}。{waiting} 个任务在排队。")
+
+
+def try_connections() -> list[State]:
+    models = {"模型": settings.CHAT_MODEL, "复核模型": settings.JUDGE_MODEL}
+    connection.close()  # A slow model must not keep a pooled connection from citizens.
+    tried = [try_model(name, model) for name, model in models.items() if model]
+    return tried or [State("模型", False, NO_MODEL)]
+
+
+def try_model(name: str, model: str) -> State:
+    started = time.monotonic()
+    try:
+        async_to_sync(short_reply)(model, "这是连接测试。", "请只回复：正常", TEST_SECONDS)
+    except CutOff as cause:
+        return State(name, False, f"{model} 连接失败：{cause}。")
+    return State(name, True, f"{model} 连接正常，用时 {time.monotonic() - started:.1f} 秒。")

@@ -1,0 +1,41 @@
+"""What the admin's home page shows above the stock list of models."""
+
+from typing import Any
+
+from django import template
+
+from chat.models import ApprovedAnswer, Message, Prompt
+from chat.staff.charts import charts
+from chat.staff.health import states
+from chat.staff.statistics import statistics
+from chat.staff.worklist import open_questions
+from knowledge.admin.scoping import in_departments
+from knowledge.models import Document
+
+register = template.Library()
+
+PERIODS = {"7": 7, "30": 30, "90": 90}
+
+
+@register.inclusion_tag("admin/chat/home.html", takes_context=True)
+def staff_home(context: template.Context) -> dict[str, Any]:
+    request = context["request"]
+    user = request.user
+    home = {"perms": context["perms"], "unplaced": not (user.is_superuser or user.departments.exists())}
+    if user.has_perm("knowledge.view_document"):
+        documents = in_departments(Document.objects.all(), request)
+        home["drafts"] = documents.filter(status=Document.Status.DRAFT).count()
+        home["expiring"] = in_departments(Document.objects.expiring(), request).order_by("expires_on")[:10]
+    if user.has_perm("chat.view_approvedanswer"):
+        answers = ApprovedAnswer.objects
+        home["to_review"] = in_departments(answers.due_for_review(), request).count()
+        home["to_approve"] = in_departments(answers.filter(article=None), request).count()
+    if user.has_perm("chat.view_prompt"):
+        home["prompt_drafts"] = in_departments(Prompt.objects.exclude(draft=""), request)
+    if user.has_perm("chat.view_message"):
+        messages = in_departments(Message.objects.all(), request)
+        days = PERIODS.get(request.GET.get("days"), 30)
+        figures = statistics(messages, days)
+        home |= {"days": days, "periods": PERIODS.values(), "charts": charts(figures), "cited": figures.most_cited}
+        home |= {"open_questions": open_questions(messages).count(), "states": states(messages)}
+    return home
