@@ -13,7 +13,11 @@
     const button = document.querySelector("[data-large-type]");
     button.setAttribute("aria-pressed", classes.contains("large-type"));
     button.addEventListener("click", () => {
+      const passages = Array.from(document.querySelectorAll("main p, main h2"));
+      const reading = scrollY > 0 && passages.find((passage) => passage.getBoundingClientRect().top > 60);
+      const top = reading && reading.getBoundingClientRect().top;
       const large = classes.toggle("large-type");
+      if (reading) scrollBy(0, reading.getBoundingClientRect().top - top);
       button.setAttribute("aria-pressed", large);
       try {
         localStorage.setItem(KEY, large);

@@ -46,10 +46,10 @@ def badges_for(
 
 
 def label(source: Citation, previous: Citation | None) -> str:
-    """A title is given once for a run of badges on one document."""
-    clause = shortened(source.clause, LONGEST_CLAUSE)
+    """A title is given once for a run of badges on one document, and a clause once for a run on one article."""
     if source is previous:
-        return clause if clause and clause == source.clause else "同上"
+        return ""
+    clause = shortened(source.clause, LONGEST_CLAUSE)
     if clause and previous and previous.document == source.document:
         return clause
     return f"{shortened(source.document, LONGEST_TITLE)} {clause}".strip()

@@ -59,6 +59,8 @@ document.addEventListener("submit", (event) => {
 
 document.addEventListener("click", (event) => {
   if (event.target.id === "panel") return event.target.close();
+  const counter = document.querySelector(".help details[open]");
+  if (counter && !counter.contains(event.target)) counter.open = false;
   const target = event.target.closest("a, button");
   if (!target || event.ctrlKey || event.metaKey || event.shiftKey) return;
   const turn = target.closest(".turn");
@@ -84,6 +86,8 @@ document.addEventListener("keydown", (event) => {
     // The form's first button, which Enter would press, is 有帮助.
     event.preventDefault();
     event.target.form.querySelector('[value="no"]').click();
+  } else if (event.key === "Escape" && document.querySelector(".help details[open]")) {
+    document.querySelector(".help details[open]").open = false;
   } else if (event.key === "Escape" && embeddedChat && !byId("panel").open) {
     parent.postMessage("govqa:close", "*");
   }
