@@ -115,7 +115,8 @@ def test_without_passages_nothing_is_supported():
     assert Checker([]).check("养犬人可以委托他人办理年检。").reason is Reason.NO_BASIS
 
 
-PIECES = "不 不得 可以 应当 只有 除 外 除外 之一 或者 且 的 ， ； ： 。 \n | （一） 15日 内 免费 20元 至 公安机关 法院 向 由 登记 材料 《办法》 第三条 您 not"
+PIECES = "不 不得 可以 应当 只有 除 外 除外 之一 或者 且 的 ， ； ： 。 \n | （一） 15日"
+PIECES += " 内 免费 20元 至 公安机关 法院 向 由 登记 材料 《办法》 第三条 您 not"
 TEXT = st.lists(st.sampled_from(PIECES.split(" ")) | st.text(max_size=2), max_size=20).map("".join)
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from chat.citations.checker import Checker
-from chat.citations.findings import Reason, Verdict
+from chat.citations.findings import Passage, Reason, Verdict
 from tests.checker.passages import GUIDE, STATUTE, words
 
 
@@ -145,3 +145,21 @@ def test_a_figure_is_not_lent_to_something_else(claim):
 def test_a_table_row_is_read_with_its_header():
     assert check("市民卡补卡，15元", lead_in="项目，费用", passages=GUIDE).verdict is Verdict.SUPPORTED
     assert check("市民卡补卡，免费", lead_in="项目，费用", passages=GUIDE).reason is Reason.NUMBER
+
+
+@pytest.mark.parametrize(
+    ("heading", "text", "true", "false"),
+    [
+        ("申请条件", "女性年满40周岁、男性年满50周岁。", "男性需年满50周岁。", "男性需年满40周岁。"),
+        ("补贴标准", "按缴费额的60%给予补贴。", "补贴是缴费额的六成。", "补贴是缴费额的八成。"),
+        ("是否收费", "否", "办理不收费。", "办理收费20元。"),
+        ("办理时间", "9:00-17:00（法定节假日除外）", "办理时间是9点到17点。", "法定节假日也可以办理。"),
+        ("申报时间", "3月1日至6月30日", "申报时间是3月1日到6月30日。", "申报时间是6月1日到6月30日。"),
+        ("咨询电话", "0571-87654321", "咨询电话是87654321。", "咨询电话是0574-87654321。"),
+        ("材料", "名称：就业证；份数：2；形式：复印件", "就业证复印件2份", "就业证原件2份"),
+    ],
+)
+def test_the_terse_fields_of_a_guide(heading, text, true, false):
+    passages = [Passage("补贴办事指南", heading, text)]
+    assert check(true, passages=passages).verdict is Verdict.SUPPORTED
+    assert check(false, passages=passages).verdict is Verdict.CONFLICT

@@ -15,7 +15,7 @@ from chat.citations.checker.terms import Term
 # What it costs, in term weight, to go on in another provision. It keeps a claim from being pieced together.
 _WITHIN_LIST, _WITHIN_PASSAGE, _ACROSS_PASSAGES = 0.6, 0.8, 1.2
 _AFTER_CONDITION = 1.0
-_SHORTLIST = 10
+_SHORTLIST, _WITHIN_REACH = 10, 2.0
 # The part of a word's gain that it earns only in the source clause that holds most of its neighbours.
 _TOGETHER = 0.3
 _IN_ORDER = 0.25
@@ -26,8 +26,7 @@ Gains = dict[Provision, float]
 def align(statement: Statement, candidates: Candidates, hints: Sequence[int] = ()) -> Alignment:
     """The best path through the provisions, one step for each clause of the claim."""
     gains = [_gains(clause, statement, candidates) for clause in statement.clauses]
-    overall = sorted(candidates.provisions, key=lambda provision: -sum(step[provision] for step in gains))
-    shortlist = dict.fromkeys([*overall[:_SHORTLIST], *(max(overall, key=step.__getitem__) for step in gains)])
+    shortlist = _shortlist(gains, candidates)
     said = Vocabulary([*statement.clauses, *statement.lead_in])
     bonus = {provision: _preference(provision, statement, said, hints) / len(gains) for provision in shortlist}
     paths: dict[Provision, tuple[float, list[Provision]]] = {}
@@ -41,6 +40,14 @@ def align(statement: Statement, candidates: Candidates, hints: Sequence[int] = (
         paths, tied = extended, _AFTER_CONDITION * (clause.is_condition or clause.is_label)
     _, best = max(paths.values(), key=lambda way: way[0])
     return Alignment(statement, [Pair(*step) for step in zip(statement.clauses, best, strict=True)], candidates)
+
+
+def _shortlist(gains: list[Gains], candidates: Candidates) -> list[Provision]:
+    """The provisions that are best for one clause, or nearly best for the whole claim."""
+    totals = {provision: sum(step.get(provision, 0) for step in gains) for provision in candidates.provisions}
+    ranked = sorted(totals, key=totals.__getitem__, reverse=True)
+    close = [provision for provision in ranked[:_SHORTLIST] if totals[provision] >= totals[ranked[0]] - _WITHIN_REACH]
+    return list(dict.fromkeys([*close, *(max(ranked, key=step.__getitem__) for step in gains)]))
 
 
 def _gains(clause: Clause, statement: Statement, candidates: Candidates) -> Gains:

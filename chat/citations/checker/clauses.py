@@ -4,14 +4,14 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from chat.citations.checker.lexicon import FORBIDDING, pattern
 from chat.citations.checker.terms import Term, read_terms
 
 # A comma or colon between digits is part of a figure. Unpunctuated text is cut so that work stays linear.
-_CLAUSE = re.compile(r"(?:[^,;:。!?|\n]|(?<=\d),(?=\d{3})|(?<=\d):(?=\d\d)){1,200}")
+_CLAUSE = re.compile(r"(?:[^,;:。!?|\n(]|\((?![^()]{1,30}除外\))|(?<=\d),(?=\d{3})|(?<=\d):(?=\d\d)){1,200}")
 _CONDITION = pattern("clauses.condition")
 _LONGEST_LABEL = 10
 _Identity = tuple[str, str, frozenset[str]]
@@ -85,9 +85,10 @@ class Vocabulary:
 
     def matches(self, term: Term) -> list[Link]:
         if (identity := _identity(term)) not in self._matches:
-            met = {other: self._uses[other] for key in _keys(term) for other in self._by_key.get(key, ())}
-            scored = ((likeness(term, uses[0][0]), uses) for uses in met.values())
-            self._matches[identity] = [Link(score, *use) for score, uses in scored if score for use in uses]
+            links = self._matches[identity] = []
+            for other in dict.fromkeys(other for key in _keys(term) for other in self._by_key.get(key, ())):
+                if score := likeness(term, self._uses[other][0][0]):
+                    links += [Link(score, *use) for use in self._uses[other]]
         return self._matches[identity]
 
     def score(self, term: Term) -> float:
@@ -104,10 +105,15 @@ def _identity(term: Term) -> _Identity:
     return term.word, term.kind, term.senses
 
 
-def _keys(term: Term) -> list[str]:
+def _keys(term: Term) -> tuple[str, ...]:
     if term.figure:
-        return [term.figure.measure, str(float(term.figure.value))]
-    return [*sorted(term.senses), *([] if term.word.isascii() else term.word)]
+        return term.figure.measure, str(float(term.figure.value))
+    return _word_keys(term.word, term.senses)
+
+
+@lru_cache(maxsize=50_000)
+def _word_keys(word: str, senses: frozenset[str]) -> tuple[str, ...]:
+    return *sorted(senses), *("" if word.isascii() else word)
 
 
 def likeness(term: Term, other: Term) -> float:

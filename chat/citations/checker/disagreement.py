@@ -29,7 +29,8 @@ def disagreeing(alignment: Alignment) -> tuple[Evidence, ...]:
             continue
         for objection in objections(align(alignment.statement, Candidates(provisions))):
             own = next(pair.provision for pair in alignment.pairs if pair.clause is objection.pair.clause)
-            if objection.reason in _SETTLES and _same_point(own, objection.pair.provision, alignment):
+            is_close = objection.reason is not Reason.NEGATION or objection.pair.share >= 0.8
+            if objection.reason in _SETTLES and is_close and _same_point(own, objection.pair.provision, alignment):
                 found.append(objection.pair.provision)
     return whole(found)
 

@@ -58,6 +58,7 @@ _FIGURE = re.compile(
     r"|(?P<clock>\d\d?(?::\d\d|[点时](?:半|\d\d分?)?))"
     rf"|(?P<below>{_NUMBER}|[百千万])分之(?P<above>{_NUMBER}|百)|(?P<over>\d\d?)/(?P<under>\d{{1,3}})(?!\d)"
     r"|(?:周|星期|礼拜)(?P<weekday>[一二三四五六日天])(?![年次个岁])"
+    r"|(?P<tenths>[1-9一二两三四五六七八九])成(?P<hundredths>[一二三四五六七八九])?(?![员年本立绩功不])"
     r"|(?P<half>一半|过?半数|减半)"
     rf"|(?P<currency>[¥$]|rmb ?)(?P<price>{_NUMBER})元?"
     rf"|(?:(?P<low>{_NUMBER}) ?(?P<low_unit>{_UNIT})? ?(?:至|到|[-~—–]|to) ?)?"
@@ -118,12 +119,18 @@ def _interpret(match: re.Match[str]) -> Iterator[Figure]:
         return Figure(*match.span(), measure, unit, round(value, 4))
 
     if match["iso"] or match["date"]:
-        parts = re.findall(rf"(\d+|{_HAN}+) ?([年月日号]?)", match[0])
-        for position, (digits, mark) in enumerate(parts):
+        month = 0.0
+        for position, (digits, mark) in enumerate(re.findall(rf"(\d+|{_HAN}+) ?([年月日号]?)", match[0])):
             unit = "年月日"[position] if match["iso"] else mark.replace("号", "日")
-            yield figure(f"date {unit}", unit, number(digits))
+            # A day keeps its month, or 6月1日 could be pieced together from 3月1日至6月30日.
+            yield figure(f"date {unit}", unit, 100 * month + number(digits))
+            month = number(digits) if unit == "月" else 0
     elif match["phone"]:
-        yield figure("phone", "phone", float(re.sub(r"^\(?0\d{2,3}[-) ]+|\D", "", match[0])))
+        digits = re.sub(r"\D", "", match[0])
+        area = digits[: 3 if digits[1] in "12" else 4] if digits[0] == "0" else ""
+        if area:
+            yield figure("area code", "area code", float(area))
+        yield figure("phone", "phone", float(digits.removeprefix(area)))
     elif match["clock"]:
         hour, minute, *_ = [*re.findall(r"\d+", match[0].replace("半", "30")), "0"]
         yield figure("clock", "clock", int(hour) % 12 * 60 + int(minute))
@@ -132,6 +139,8 @@ def _interpret(match: re.Match[str]) -> Iterator[Figure]:
         yield figure("ratio", "percent", 100 * share)
     elif match["weekday"]:
         yield figure("weekday", "weekday", min(6, "一二三四五六日天".index(match["weekday"])))
+    elif match["tenths"]:
+        yield figure("ratio", "percent", 10 * number(match["tenths"]) + number(match["hundredths"] or "0"))
     elif match["half"]:
         yield figure("ratio", "percent", 50)
     elif match["currency"]:

@@ -38,7 +38,7 @@ def _groups(lines: Iterable[str]) -> dict[str, frozenset[str]]:
 
 
 def _opposites() -> dict[str, set[str]]:
-    found = defaultdict(set)
+    found: dict[str, set[str]] = defaultdict(set)
     for line in _lines("contrasts"):
         for side in line.split("|"):
             for word in _words(side):

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from chat.citations.checker.clauses import Clause, Vocabulary, read_clauses
+from chat.citations.checker.figures import read_waivers
 from chat.citations.checker.lexicon import pattern
 from chat.citations.checker.spelling import fold
 from chat.citations.checker.terms import Term
@@ -36,9 +37,12 @@ class Source:
     @cached_property
     def heading(self) -> list[Clause]:
         """A guide's section heading or a FAQ's question, which the text completes."""
-        clauses = read_clauses(_ARTICLE.sub("", fold(self.passage.clause[:200])))
+        heading = _ARTICLE.sub("", fold(self.passage.clause[:200]))
+        # Under 是否收费, a bare 否 is a fee of nothing.
+        is_free = any(waiver.start < len(heading) < waiver.end for waiver in read_waivers(f"{heading}:{self.text[:8]}"))
+        clauses = read_clauses(f"{heading},免费" if is_free else heading)
         if clauses and _BARE_NO.match(self.text):
-            for term in clauses[-1].words:
+            for term in (term for clause in clauses for term in clause.words if not term.figure):
                 term.denied_by = Term("不", 0, 0, role="not")
         return clauses
 

@@ -60,12 +60,10 @@ def _restates(pair: Pair, alignment: Alignment) -> bool:
 
 
 def _contradicts(objection: Objection, alignment: Alignment) -> bool:
-    """Only a claim that keeps close to its source can be said to contradict it. A figure needs less."""
-    pair = objection.pair
-    if objection.reason in (Reason.UNCONFIRMED, Reason.NUMBER, Reason.REFERENCE):
-        return objection.reason is not Reason.UNCONFIRMED
-    drawn_on = max((alignment.said.share_of(p.main.words) for p in alignment.pairs if p.main), default=0)
-    return (alignment.share >= 0.55 or pair.share >= 0.7) and alignment.share + drawn_on >= 1.1
+    """Only a claim that keeps close to its source can be said to contradict it. A figure or a name needs less."""
+    if objection.reason in (Reason.NEGATION, Reason.MODALITY, Reason.CONDITION):
+        return alignment.share >= 0.55 or objection.pair.share >= 0.7
+    return objection.reason is not Reason.UNCONFIRMED
 
 
 def without_basis(statement: Statement, candidates: Candidates) -> Finding:

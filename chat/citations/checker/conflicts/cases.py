@@ -61,7 +61,9 @@ def mixed_cases(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
     is_sibling = opening.is_condition and provision.sentence == case.provision.sentence
     is_other = len(unsaid) > 0.5 * len(opening.words) or any(term.figure or is_sibling for term in unsaid)
     if is_other and Pair(case.clause, provision).found < case.found - 0.7:
-        yield _of_another_case(pair, provision)
+        objection = _of_another_case(pair, provision)
+        is_other_band = pair.has_figure and case.has_figure and any(term.figure for term in unsaid)
+        yield Objection(Reason.NUMBER, case, objection.detail) if is_other_band else objection
 
 
 def _case_of(pair: Pair, alignment: Alignment) -> Pair:

@@ -16,7 +16,8 @@ _STARTING_POINT = pattern("clauses.starting_point")
 
 def opposite_word(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
     """之前 for 之后, 省 for 县, 复印件 for 原件."""
-    touched = [clause for clause in pair.provision.stated if clause is pair.main or pair.affinity[clause] >= HEAVY]
+    stated = pair.provision.stated
+    touched = stated if pair.provision.is_row else [c for c in stated if c is pair.main or pair.affinity[c] >= HEAVY]
     for term in pair.clause.words:
         if term.word not in OPPOSITES or (term in pair.firm and pair.firm[term].clause in touched):
             continue
@@ -91,7 +92,13 @@ def widened(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
     clause, provision = pair.clause, pair.provision
     if "regardless" not in clause.roles - provision.roles or clause.denies or provision.lead:
         return
-    if pair.main and len(alignment.provisions) == 1 and (pair.main.is_condition or _APPROVAL.search(pair.main.text)):
+    if (
+        pair.main
+        and not pair.main.denies
+        and pair.share >= 0.5
+        and len(alignment.provisions) == 1
+        and (pair.main.is_condition or _APPROVAL.search(pair.main.text))
+    ):
         yield differs(Reason.CONDITION, pair, alignment, clause, pair.main)
 
 

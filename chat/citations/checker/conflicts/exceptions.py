@@ -30,7 +30,8 @@ def ignored_exception(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
         own = [term for other in excepted for term in other.words if rule.score(term) < SAME]
         kept = sum(term.weight for term in own if term.weight > LIGHT and alignment.said.score(term) >= SAME)
         needed = 0.1 if "regardless" in pair.clause.roles else 0.7
-        if kept > needed * sum(term.weight for term in own) and any(p.main not in excepted for p in alignment.pairs):
+        applies_rule = "may" in pair.clause.roles or any(other.main not in excepted for other in alignment.pairs)
+        if applies_rule and kept > needed * sum(term.weight for term in own):
             yield differs(Reason.NEGATION, pair, alignment, pair.clause, clause)
 
 

@@ -14,6 +14,7 @@ from chat.citations.findings import Reason
 
 _ANY_BOUND = (pattern("figures.at_most"), pattern("figures.at_least"))
 _ALREADY = pattern("claims.already")
+_WHOLE = pattern("figures.whole")
 _OVERRUN = pattern("claims.overrun")
 _ROLE_MARGIN = 0.6
 
@@ -26,7 +27,10 @@ def changed_figure(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
 
 
 def _other_value(term: Term, figure: Figure, pair: Pair, alignment: Alignment) -> Iterator[Objection]:
-    rivals = [link for link in pair.options[term] if alignment.said.score(link.term) < 1]
+    used = {link.term for other in alignment.pairs for link in other.firm.values()}
+    rivals = [link for link in pair.options[term] if link.term not in used]
+    if figure.measure == "ratio" and not rivals:
+        rivals = [Link(0, word, clause) for word, clause in pair.unsaid if _WHOLE.fullmatch(word.word)]
     rival = max(rivals, key=lambda link: _fit(term, link, pair, alignment), default=None)
     if figure.casual:
         if rival and rival.clause is pair.main:
@@ -83,7 +87,18 @@ def _fit(term: Term, link: Link, pair: Pair, alignment: Alignment) -> float:
     for step in (-1, 1):
         mine, other = _beside(term, pair.clause.words, step), _beside(link.term, link.clause.words, step)
         fit += 0.4 * likeness(mine, other) if mine and other and not mine.figure and not _is_waiver(term) else 0
+    fit += sum(word.weight * pair.vocabulary.score(word) ** 2 for word in _own_item(link))
     return fit + 0.3 * (_bound(term) is _bound(link.term))
+
+
+def _own_item(link: Link) -> list[Term]:
+    """In "女性40周岁、男性50周岁", the words of the item that a figure is in."""
+    clause = link.clause
+    items: dict[int, list[Term]] = {}
+    for word in clause.words:
+        items.setdefault(clause.text.count("、", 0, word.start - clause.start), []).append(word)
+    figured = [item for item in items.values() if any(likeness(link.term, word) for word in item)]
+    return [word for item in figured if len(figured) > 1 and link.term in item for word in item if not word.figure]
 
 
 def _setting(term: Term, clause: Clause, earlier: list[Clause]) -> list[Clause]:

@@ -17,12 +17,12 @@ def objections_of_rivals(alignment: Alignment) -> Iterator[Objection]:
         return
     aligned = {term for pair in alignment.pairs for term in pair.firm}
     plain = [term for term in statement.words if not term.figure and not term.is_actor]
-    needed = max(2, sum(term.weight for term in plain if term in aligned) - 0.5)
+    own = sum(term.weight for term in plain if term in aligned)
     missing = [term for term in plain if term.weight >= HEAVY and term not in aligned]
     for provision in dict.fromkeys(provision for term in missing for provision in candidates.holders(term)):
         held = sum(term.weight for term in plain if provision.vocabulary.score(term) >= SAME)
-        if held >= needed and provision not in alignment.provisions:
+        if held >= max(2, own - 0.5) and provision not in alignment.provisions:
             rival = Alignment(statement, [Pair(clause, provision) for clause in statement.clauses], candidates)
             for objection in objections(rival):
                 if objection.reason in (Reason.NUMBER, Reason.ACTOR, Reason.MODALITY):
-                    yield replace(objection, reason=Reason.UNCONFIRMED)
+                    yield objection if held > own else replace(objection, reason=Reason.UNCONFIRMED)
