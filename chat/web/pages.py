@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -20,6 +21,8 @@ MOST_PAGES = 5
 PAGE_BYTES = 5 * MB
 FETCH_SECONDS = READ_SECONDS = 8
 LONGEST_PAGE, LONGEST_PART = 3000, 1500
+ARTICLE_NUMBER = re.compile(r"第\w+条(?:之\w+)?")
+MADE_UP_HEADING = re.compile(r"(?:正文|概述|前言)(?!\w)")  # the outliner's names for text that has no heading
 
 # Threads of their own, so that heavy pages cannot hold up name look-ups and the checker.
 READERS = ThreadPoolExecutor(2, thread_name_prefix="web-reader")
@@ -64,8 +67,19 @@ def parts_of(article: OutlinedArticle) -> Iterator[str]:
         end = len(text)
         if end > LONGEST_PART:
             end = text.rfind("\n", 0, LONGEST_PART) + 1 or text.rfind("。", 0, LONGEST_PART) + 1 or LONGEST_PART
-        yield f"{article.clause}\n{text[:end]}".strip()
+        yield headed(article.clause, text[:end].strip())
         text = text[end:]
+
+
+def headed(clause: str, text: str) -> str:
+    """办理时限：7个工作日 can be checked and quoted. On two lines, neither half says anything."""
+    if not clause or MADE_UP_HEADING.match(clause):
+        return text
+    if ARTICLE_NUMBER.fullmatch(clause):
+        return f"{clause} {text}"
+    if clause.endswith(tuple("？?。：:")):
+        return f"{clause}\n{text}"
+    return f"{clause}：\n{text}" if "\n" in text else f"{clause}：{text}"
 
 
 def relevant(parts: Sequence[str], question: str) -> list[str]:

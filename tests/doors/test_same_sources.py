@@ -1,6 +1,6 @@
 import pytest
 
-from chat.models import App
+from chat.models import App, Citation
 from tests.support.library import read_events
 from tests.web.support import PASSPORT_TIME
 
@@ -12,7 +12,9 @@ from tests.web.support import PASSPORT_TIME
         ("普通护照几天签发？", PASSPORT_TIME, "web"),
     ],
 )
-def test_every_door_gives_the_same_sources(http, key, openai_client, call_tool, model, web, question, reply, status):
+def test_every_door_gives_the_same_sources(
+    site, http, key, openai_client, call_tool, model, web, question, reply, status
+):
     App.objects.update(searches_web=True)
     web.finds_passport_pages()
     for _ in range(6):
@@ -31,3 +33,10 @@ def test_every_door_gives_the_same_sources(http, key, openai_client, call_tool, 
     assert by_openai(False).sources == plain["sources"]
     assert list(by_openai(True))[-1].sources == plain["sources"]
     assert call_tool("ask", question=question).structured_content["sources"] == plain["sources"]
+
+    http.get("/apps/permits/")
+    form = {"question": question, "csrfmiddlewaretoken": http.cookies.get("csrftoken", "")}
+    page = http.post("/apps/permits/ask/", data=form, headers={"Origin": site}, follow_redirects=True).text
+    shown = Citation.objects.filter(message__conversation__door="page")
+    assert list(shown.values(*plain["sources"][0])) == plain["sources"]
+    assert all(source["document"] in page and source["clause"] in page for source in plain["sources"])

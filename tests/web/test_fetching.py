@@ -1,5 +1,11 @@
 import asyncio
 import gzip
+import shutil
+import ssl
+import subprocess
+import threading
+from functools import partial
+from http.server import HTTPServer, SimpleHTTPRequestHandler
 from urllib.parse import urlsplit
 
 import pytest
@@ -64,6 +70,23 @@ def test_a_loopback_address_needs_its_host_listed_exactly(web):
 def test_a_subdomain_with_a_public_address_is_fetched(web, monkeypatch):
     monkeypatch.setattr(fetching, "is_public", lambda address: True)
     assert fetch(web.serve("/page", "ok", "bureau.city.test")).data == b"ok"
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="openssl is not on PATH")
+def test_the_certificate_must_name_the_host(tmp_path, monkeypatch):
+    command = "openssl req -x509 -newkey rsa:2048 -nodes -keyout key -out cert -subj /CN=test"
+    subprocess.run([*command.split(), "-addext", "subjectAltName=DNS:www.city.test"], cwd=tmp_path, check=True)
+    (tmp_path / "page").write_text("ok")
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(tmp_path / "cert", tmp_path / "key")
+    monkeypatch.setattr(fetching, "tls_context", lambda: ssl.create_default_context(cafile=tmp_path / "cert"))
+    with HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as server:
+        server.socket = context.wrap_socket(server.socket, server_side=True)
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        assert fetch(f"https://www.city.test:{server.server_port}/page").data == b"ok"
+        with pytest.raises(FetchFailed, match="证书"):
+            fetch(f"https://portal.city.test:{server.server_port}/page")
+        server.shutdown()
 
 
 def test_address_classes():

@@ -86,7 +86,15 @@ def test_pages_are_read_together(search, web):
 
     web.finds(web.serve("/a", page))
     web.finds(web.serve("/b", page))
-    assert [source["text"].endswith(PASSPORT) for source in search()["sources"]] == [True, True]
+    assert [source["text"] for source in search()["sources"]] == [PASSPORT, PASSPORT]
+
+
+def test_a_guides_headings_stay_with_their_values(search, web, model):
+    guide = "<html><h1>普通护照办事指南</h1><h2>办理时限</h2><p>7个工作日</p><h2>收费标准</h2><p>120元/本</p></html>"
+    web.finds(web.serve("/guide", guide))
+    model.will_say("普通护照收费标准为120元/本。办理时限为10个工作日。")
+    answer = search()["answer"]
+    assert "普通护照收费标准为120元/本【来源1】" in answer and "10个工作日" not in answer
 
 
 def test_a_long_page_is_cut_to_its_relevant_parts(search, web):
