@@ -11,11 +11,12 @@ from django.http import StreamingHttpResponse
 from chat.refusals import Refusal
 
 HEARTBEAT_SECONDS = 15
+# Some clients end a line at these too.
+LINE_ENDS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
 
 
 def event(name: str, data: Any) -> str:
-    # ASCII only: some clients also end a line at U+2028 and its kin.
-    return f"event: {name}\ndata: {json.dumps(data)}\n\n"
+    return f"event: {name}\ndata: {json.dumps(data, ensure_ascii=False).translate(LINE_ENDS)}\n\n"
 
 
 def event_stream(events: AsyncGenerator[str, None]) -> StreamingHttpResponse:

@@ -1,16 +1,23 @@
 """The JSON API under /api/v1/."""
 
 from ninja import NinjaAPI
+from ninja.renderers import JSONRenderer
 
 from chat.api import answers, documents, web
 from chat.api.errors import add_error_handlers
 from chat.api.keys import KeyAuth
+
+
+class ReadableJson(JSONRenderer):
+    json_dumps_params = {"ensure_ascii": False}
+
 
 api = NinjaAPI(
     title="GovQA",
     version="1",
     description="逐句核对来源的政务问答接口。请求头需带 `Authorization: Bearer 密钥`。",
     auth=KeyAuth(),
+    renderer=ReadableJson(),
     urls_namespace="api",
 )
 add_error_handlers(api)

@@ -1,6 +1,5 @@
 """Saved web pages, and the HTML and MHT that systems export as .doc or .xls."""
 
-import codecs
 import email
 import re
 
@@ -47,17 +46,13 @@ def read_web_archive(data: bytes) -> Content:
 
 def _decode_page(data: bytes) -> str:
     """Browsers forgive the half characters that sites leave when they cut a headline short."""
-    declared = re.search(rb"(?i)charset\s*=\s*[\"']?(gb|big5|utf-?8)", data[:8192])
-    encoding = {b"gb": "gb18030", b"big5": "cp950"}.get(declared[1].lower(), "utf-8") if declared else "utf-8"
     try:
-        return codecs.decode(data, encoding) if encoding == "cp950" and not data.isascii() else decode(data)
-    except (UnreadableFile, UnicodeDecodeError):
-        text = min(
-            (data.decode(name, "replace") for name in (encoding, "utf-8", "gb18030")), key=lambda t: t.count("\ufffd")
-        )
-        if text.count("\ufffd") > len(text) / 100:
+        return decode(data)
+    except UnreadableFile:
+        declared = re.search(rb"(?i)charset\s*=\s*[\"']?(gb|utf-?8)", data[:8192])
+        if not declared:
             raise
-        return text.replace("\ufffd", "")
+        return data.decode("gb18030" if declared[1].lower() == b"gb" else "utf-8", "ignore")
 
 
 def _blocks(element: Element) -> list[Block]:
