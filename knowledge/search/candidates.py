@@ -37,6 +37,8 @@ def candidates(
 
 def articles_at(collection: Collection, rows: Sequence[int]) -> dict[int, Article]:
     """By row, in the order given. The database has the last word on what still exists and is in force."""
+    if not rows:
+        return {}
     ids = collection.article_ids[list(rows)].tolist()
     articles = Article.objects.order_by().in_bulk(ids)
     in_scope = Document.objects.in_force().filter(knowledge_base__in=collection.knowledge_base_ids)

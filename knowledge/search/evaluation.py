@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from knowledge.models import Article
-from knowledge.search.collection import Collection, Scores
 from knowledge.search.candidates import articles_at
+from knowledge.search.collection import Collection, Scores
 from knowledge.search.finding import search
 from knowledge.search.glossary import staff_glossary
 from knowledge.search.meaning import meanings_of

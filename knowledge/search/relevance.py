@@ -10,7 +10,7 @@ from knowledge.search.query import Query
 from knowledge.search.terms import heading_of, label_of
 from knowledge.search.text import normalize
 
-THRESHOLD = 0.3
+THRESHOLD = 0.22
 # A logistic regression's weights, rounded. It was fitted on knowledge bases of ten articles to a statute book.
 WEIGHTS = {
     "in_article": 2.3,

@@ -64,7 +64,8 @@ def evaluate(path, text, encoding="utf-8"):
 
 def test_evaluate_measures_a_sheet_however_it_was_saved(base, tmp_path):
     clean = f"问题,文档,条款\n居住证咋签注,{PERMIT_TITLE},第五条\n龘龘,{PERMIT_TITLE},第二条\n今天天气怎么样,,\n"
-    messy = f"测试表\n\n条款\t Question\t文档\n5\t居住证咋签注\t《{PERMIT_TITLE}》\n\t\t\n第2条\t龘龘\t{PERMIT_TITLE}\n\t今天天气怎么样"
+    rows = ["测试表", "", "条款\t Question\t文档", f"5\t居住证咋签注\t《{PERMIT_TITLE}》", "\t\t"]
+    messy = "\n".join([*rows, f"第2条\t龘龘\t{PERMIT_TITLE}", "\t今天天气怎么样"])
     report = evaluate(tmp_path / "clean.csv", clean)
     assert "只用关键词：recall@10 0.500，MRR@10 0.500" in report
     assert "回答的依据里有预期条文：1/2\n  未做到：龘龘\n应当拒答的问题已拒答：1/1" in report
