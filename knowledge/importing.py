@@ -56,7 +56,7 @@ def import_file(
 
 def fingerprint(outline: Outline) -> str:
     """The same for the same words in any format: a digest of the articles, then one of the title."""
-    parts = [str(outline.effective_on)]
+    parts = [str(outline.effective_on), str(outline.expires_on)]
     for article in outline.articles:
         parts += ["".join(text.split()) for text in (article.clause, article.text, *article.phrasings)]
     texts = unicodedata.normalize("NFKC", "\n".join(parts)), title_key(outline.title)
@@ -87,8 +87,11 @@ def store(
     official_url: str,
 ) -> Document:
     lock_knowledge_base(knowledge_base.pk)
-    if known := knowledge_base.documents.filter(fingerprint=digest).first():
-        return known
+    for known in knowledge_base.documents.filter(fingerprint=digest).order_by("pk"):
+        # Two districts may issue the very same words. Staff may have corrected the issuer since the import.
+        issuers = {bare(issuer) for issuer in known.history.values_list("issuer", flat=True)}
+        if not outline.issuer or issuers & {"", bare(outline.issuer)}:
+            return known
     document = Document.objects.create(
         knowledge_base=knowledge_base,
         title=outline.title,

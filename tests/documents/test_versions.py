@@ -148,3 +148,9 @@ def test_nothing_is_embedded_inside_a_transaction(base, monkeypatch):
     )
     save_article(bring(base, OLD).articles.first())
     assert states == [False, False]
+
+
+def test_the_same_words_from_two_issuers_are_two_documents(base):
+    for district in ["东城区", "西城区"]:
+        bring(base, OLD + f"\n\n测试市{district}人民政府\n\n2019年12月1日".encode())
+    assert len(in_force()) == 2
