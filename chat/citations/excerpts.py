@@ -12,7 +12,8 @@ from chat.citations.lines import BULLET, Line, Shape, cells, is_table_rule, read
 _LONGEST = 300
 _LINE = re.compile(r"\S[^\n]*")
 _INLINE_ITEM = re.compile(
-    r"(?<=[：:；;。]) ?(?=[(（](?:[一二三四五六七八九十]{1,3}|\d{1,2})[)）]|\d{1,2}[.、．](?!\d))"
+    r"(?<=[：:；;。])(?<!\d[：:](?=\d\d))"  # not the minutes of "12:00、"
+    r" ?(?=[(（](?:[一二三四五六七八九十]{1,3}|\d{1,2})[)）]|\d{1,2}[.、．](?!\d))"
 )
 _SENTENCE = re.compile(
     r"(?:“[^“”]{0,200}[^“”。]”|（[^（）]{0,200}）|[^。！？.!?]|[.!?](?! +[A-Z]|$))*+[。！？.!?]*[”」』]?",

@@ -60,3 +60,8 @@ def test_a_repeated_passage_makes_room_for_the_next():
 
 def test_no_passages_give_no_pieces():
     assert quoted("问题") == ""
+
+
+def test_office_hours_are_not_taken_for_a_numbered_list():
+    hours = "办公时间是上午9:00至12:00、下午13:30至17:00"
+    assert hours in quoted("办公时间", f"{hours}。")

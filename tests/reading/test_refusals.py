@@ -1,5 +1,7 @@
 import io
 import struct
+import subprocess
+import sys
 import zipfile
 import zlib
 
@@ -64,7 +66,30 @@ CASES = {
 }
 
 
-@pytest.mark.parametrize("case", CASES)
+PAST_LIMITS = [case for case in CASES if "bomb" in case or case.startswith("too ")]
+CAPPED_READER = """
+import pathlib, resource, sys
+from knowledge.reading import UnreadableFile, read_document
+resource.setrlimit(resource.RLIMIT_DATA, (2**30, 2**30))
+for path in map(pathlib.Path, sys.argv[1:]):
+    try:
+        read_document(path.read_bytes(), path.name)
+    except UnreadableFile as error:
+        print(error)
+"""
+
+
+def test_input_past_a_limit_is_refused_within_a_gigabyte_of_memory(tmp_path):
+    for case in PAST_LIMITS:
+        content = CASES[case][0]()
+        (tmp_path / case).write_bytes(content.encode() if isinstance(content, str) else content)
+    command = [sys.executable, "-c", CAPPED_READER, *(tmp_path / case for case in PAST_LIMITS)]
+    refusals = subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()
+    for case, refusal in zip(PAST_LIMITS, refusals, strict=True):
+        assert CASES[case][1] in refusal
+
+
+@pytest.mark.parametrize("case", [case for case in CASES if case not in PAST_LIMITS])
 def test_a_bad_file_is_refused_with_its_cause(case):
     build, cause = CASES[case]
     with pytest.raises(UnreadableFile, match=cause):

@@ -39,6 +39,7 @@ class ModelServer:
         self.abandoned = 0
         self.dimensions = 64
         self.embeddings_down = False
+        self.embeddings_pause = ()  # played like a reply's chunks before embeddings are returned
         self.rerank_score = None  # a function of (query, document); without one, reranking fails
 
     def will_say(self, *chunks, model="chat", **options):
@@ -86,6 +87,8 @@ class ModelServer:
     async def embeddings(self, request):
         body = await request.json()
         self.embedding_requests.append(body)
+        async for _ in self.play(Reply(self.embeddings_pause)):
+            pass
         if self.embeddings_down:
             return Response(status_code=503)
         texts = [body["input"]] if isinstance(body["input"], str) else body["input"]

@@ -1,6 +1,7 @@
 """GovQA as an operator runs it: real commands in real processes, on homes of their own."""
 
 import os
+import signal
 import subprocess
 import sys
 from contextlib import suppress
@@ -62,6 +63,9 @@ class Installation:
         return self
 
     def __exit__(self, *_):
+        self.stop()
+
+    def stop(self):
         for process in self.started:
             process.terminate()
         for process in self.started:
@@ -69,7 +73,7 @@ class Installation:
                 process.wait(30)
             process.kill()
         if postgres := self.postgres():
-            postgres.send_signal(3)
+            postgres.send_signal(signal.SIGQUIT)
 
 
 def is_healthy(url):
