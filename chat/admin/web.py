@@ -49,7 +49,7 @@ class WatchForm(forms.Form):
 @admin.register(WatchedPage)
 class WatchedPageAdmin(DepartmentScoped, admin.ModelAdmin[WatchedPage]):
     change_list_template = "admin/web/pages.html"
-    list_display = ["url", "latest_document", "knowledge_base", "every_days", "checked_at", "outcome"]
+    list_display = ["url", "latest_document", "outcome", "checked_at", "every_days"]
     list_filter = ["failed", "every_days", ("knowledge_base", ScopedFilter)]
     list_select_related = ["knowledge_base", "document"]
     search_fields = ["url", "document__title"]
