@@ -34,7 +34,7 @@ def test_a_killed_import_resumes_and_nothing_is_half_published(model_server, tmp
             model_server.embeddings_pause = (held,)
             upload = pool.submit(http.post, ROUTE, files={"file": ("new.md", rule("免费", "2023年1月1日"))})
             try:
-                wait_until(lambda: "免费" in str(model_server.embedding_requests))
+                wait_until(lambda: "工本费为免费" in str(model_server.embedding_requests))
                 child(server, "worker").kill()
             finally:
                 held.set()
