@@ -1,6 +1,6 @@
 // Wires up the chat. Every form and link also works without it.
 import { ask, askTyped, stop } from "./asking.js";
-import { announce, byId, complain, fieldsOf, fitQuestion, parse } from "./page.js";
+import { byId, complain, fieldsOf, fitQuestion, parse } from "./page.js";
 import { openPanel } from "./panel.js";
 import { embeddedChat, explain, request } from "./server.js";
 import { copyTurn, printTurn } from "./takeaway.js";
@@ -41,7 +41,6 @@ async function sendFeedback(form, body) {
   const updated = parse(await (await request(form.action, { method: "POST", body })).text()).firstElementChild;
   form.replaceWith(updated);
   updated.querySelector(".thanks").focus();
-  announce(updated.querySelector(".thanks").textContent);
 }
 
 const showFailure = (error) => complain(explain(error));

@@ -96,7 +96,7 @@ def test_copy_print_feedback_and_deletion(chat, model):
     chat.get_by_role("link", name="记录").click()
     expect(chat.get_by_text("2 个问题")).to_be_visible()
     assert_accessible(chat)
-    chat.get_by_role("link", name="删除：").click()
+    chat.get_by_role("listitem").get_by_role("link", name="删除").click()
     expect(chat.get_by_role("button", name="确认删除")).to_be_visible()
     assert_accessible(chat)
     chat.get_by_role("button", name="确认删除").click()
