@@ -26,7 +26,7 @@ class KeyForm(forms.ModelForm[ApiKey]):
 @admin.register(ApiKey)
 class KeyAdmin(DepartmentScoped, admin.ModelAdmin[ApiKey]):
     form = KeyForm
-    list_display = ["name", "prefix", "department", "reach", "can_manage", "state", "created_at"]
+    list_display = ["name", "prefix", "department", "reach", "can_manage", "state"]
     list_filter = ["revoked", "can_manage"]
     list_select_related = ["department"]
     search_fields = ["name", "prefix"]

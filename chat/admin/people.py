@@ -117,10 +117,10 @@ class AccountAdmin(ChangedBySuperusers, UserAdmin[User]):
 
 @admin.register(ProcrastinateJob)
 class JobAdmin(ProcrastinateJobAdmin):
-    """Jobs belong to no department."""
+    """Jobs belong to no department. Superusers reach them from the home page, not the menu."""
 
     def has_module_permission(self, request: HttpRequest) -> bool:
-        return staff(request).is_superuser
+        return staff(request).is_superuser and "/procrastinate/" in request.path
 
     def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return staff(request).is_superuser

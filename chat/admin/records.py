@@ -57,9 +57,6 @@ class RecordAdmin(DepartmentScoped, admin.ModelAdmin[Message]):
         view = self.admin_site.admin_view(require_POST(self.connection_view))
         return [path("test-connection/", view, name="chat_test_connection"), *super().get_urls()]
 
-    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        return super().changelist_view(request, {"title": "问答记录"})
-
     @admin.display(description="问题")
     def asked(self, message: Message) -> str:
         return Truncator(str(message)).chars(40)

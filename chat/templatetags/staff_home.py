@@ -21,7 +21,7 @@ PERIODS = {"7": 7, "30": 30, "90": 90}
 def staff_home(context: template.Context) -> dict[str, Any]:
     request = context["request"]
     user = request.user
-    home = {"perms": context["perms"], "unplaced": not (user.is_superuser or user.departments.exists())}
+    home = {"user": user, "perms": context["perms"], "unplaced": not (user.is_superuser or user.departments.exists())}
     if user.has_perm("knowledge.view_document"):
         documents = in_departments(Document.objects.all(), request)
         home["drafts"] = documents.filter(status=Document.Status.DRAFT).count()

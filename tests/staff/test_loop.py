@@ -64,10 +64,10 @@ def test_a_publisher_mends_two_missed_questions_in_the_browser(office, page):
 def test_the_list_groups_missed_corrected_and_unhelpful_questions(office, model):
     model.will_say("公安机关应当自受理之日起三十日内发放居住证。")
     model.will_say("居住证每年签注一次。")
-    model.will_say("居住证每年签注一次。")
+    model.will_say("首次申领居住证免收工本费。")
     for question in ["居住证多少日内发放？", PARKING, "大厅门口能不能停电动车", "居住证多久签注一次？"]:
         office.ask(question)
-    Message.objects.filter(pk=office.ask("居住证每年签注吗？").pk).update(helpful=False)
+    Message.objects.filter(pk=office.ask("首次申领免收工本费吗？").pk).update(helpful=False)
     groups = grouped(open_questions(Message.objects.all()))
     found = [(key, count) for group in groups for key, _, count in group.troubles]
     assert found == [("unanswered", 2), ("unhelpful", 1), ("corrected", 1)]
