@@ -16,7 +16,7 @@ from chat.rendering.highlights import Span, article_html
 from chat.rendering.prose import to_html
 
 # Private-use characters carry a badge's place through Markdown. They are first removed from all text.
-SLOT = re.compile("\ue000([0-9]+)\ue001")
+SLOT = re.compile("\ue000([0-9]+)\ue001([。！？；：，.!?;:,]*)")
 SLOT_CHARACTERS = dict.fromkeys(range(0xE000, 0xE004))
 
 
@@ -73,7 +73,7 @@ def render_pieces(
     def fill(slot: re.Match[str]) -> str:
         piece = pieces[int(slot[1])]
         apps = [(app.name, link_target(app.url)) for app in piece.apps]
-        context = {"piece": piece, "badges": badges[int(slot[1])], "apps": apps}
+        context = {"piece": piece, "badges": badges[int(slot[1])], "apps": apps, "stop": slot[2]}
         return render_to_string("answer/badges.html", context).replace("\n", "")
 
     return mark_safe(SLOT.sub(fill, to_html(text, known_links(pieces, sources))))

@@ -11,7 +11,7 @@ export class Refusal extends Error {
   }
 }
 
-// In a frame, cookies may be blocked. If storage is too, the conversation lasts as long as the frame.
+// Chromium can block a frame's storage along with third-party cookies, but it allows a partitioned cookie.
 function widgetToken() {
   const bytes = crypto.getRandomValues(new Uint8Array(32));
   const fresh = Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
@@ -20,7 +20,9 @@ function widgetToken() {
     localStorage.setItem("govqa-visitor", kept);
     return kept;
   } catch (refused) {
-    return fresh;
+    const kept = (/govqa_widget=([0-9a-f]{64})/.exec(document.cookie) || [])[1] || fresh;
+    document.cookie = `govqa_widget=${kept}; Max-Age=31536000; Secure; SameSite=None; Partitioned`;
+    return kept;
   }
 }
 
