@@ -43,7 +43,7 @@ class AppAdmin(DepartmentScoped, admin.ModelAdmin[App]):
         ("模型和搜索", {"fields": ["searches_web", "rewrites_questions", "daily_model_budget"]}),
     ]
 
-    def view_on_site(self, app: App) -> str | None:  # type: ignore[override]
+    def view_on_site(self, app: App) -> str | None:
         return app.get_absolute_url() if app.is_public else None
 
     @admin.display(description="网址", ordering="slug")
