@@ -46,7 +46,8 @@ class Entry:
 
     @property
     def quotation(self) -> str:
-        text, parts, reached = self.source.text, [], 0
+        text, reached = self.source.text, 0
+        parts: list[str] = []
         for start, end in self.spans:
             if parts and re.search(r"\w", BULLET.sub("", text[reached:start])):
                 parts.append("……")
