@@ -1,6 +1,7 @@
 """A file goes read → outline → store → index → publish."""
 
 import hashlib
+import re
 import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -20,6 +21,7 @@ from knowledge.versions import bare, lock_knowledge_base, namesakes, own_dates, 
 Progress = Callable[[int, int], None]
 DIGEST_LENGTH = 32
 MOST_TWINS = 5
+PLACE = re.compile(r"\w{2,12}?(?:省|市|县|(?<![社小园地])区|自治州)")
 UNDECIDED = "知识库里已有同名的文档，但无法判断这份文件是不是它的新版本。已存为草稿，请在后台确认。"
 
 
@@ -56,7 +58,7 @@ def import_file(
 
 def fingerprint(outline: Outline) -> str:
     """The same for the same words in any format: a digest of the articles, then one of the title."""
-    parts = [str(outline.effective_on), str(outline.expires_on)]
+    parts = [str(outline.effective_on), str(outline.expires_on), str(outline.consultation)]
     for article in outline.articles:
         parts += ["".join(text.split()) for text in (article.clause, article.text, *article.phrasings)]
     texts = unicodedata.normalize("NFKC", "\n".join(parts)), title_key(outline.title)
@@ -161,8 +163,10 @@ def join_versions(document: Document) -> None:
     dates = [own_dates(each) for each in [document, *others]]
     is_statute = document.articles.filter(clause="第一条").exists()
     same_issuer = len({bare(each.issuer) for each in [document, *others]}) == 1
+    # Two districts' guides may share a title and name no issuer.
+    says_whose = document.issuer or PLACE.match(document.title)
     one_series = len({other.series for other in others}) == 1
-    if (is_statute or same_issuer) and one_series and all(dates) and dates[0] not in dates[1:]:
+    if (is_statute or (same_issuer and says_whose)) and one_series and all(dates) and dates[0] not in dates[1:]:
         document.series = others[0].series
     else:
         document.undecided = True

@@ -154,3 +154,18 @@ def test_the_same_words_from_two_issuers_are_two_documents(base):
     for district in ["东城区", "西城区"]:
         bring(base, OLD + f"\n\n测试市{district}人民政府\n\n2019年12月1日".encode())
     assert len(in_force()) == 2
+
+
+@pytest.mark.parametrize(("title", "status"), [("办事指南", "draft"), ("测试市居住证办事指南", "published")])
+def test_dated_guides_with_no_issuer_are_versions_only_if_the_title_says_whose(base, title, status):
+    def dated(place, year):
+        return guide(place).replace("办事指南".encode(), f"{title}\n\n发布日期：{year}年1月1日".encode())
+
+    bring(base, dated("东区", 2020))
+    assert bring(base, dated("西区", 2021)).status == status
+    assert len(in_force()) == 1
+
+
+def test_a_final_text_with_its_consultations_very_words_is_published(base):
+    bring(base, rule(title=f"{TITLE}（征求意见稿）"))
+    assert bring(base, OLD).is_in_force
