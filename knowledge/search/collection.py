@@ -103,7 +103,7 @@ class Collection:
         postings = [segment.postings(ids) for segment, _ in self._parts]
         counts = np.sum(
             [
-                [len(rows) if live is None else np.count_nonzero(live[rows]) for rows, _ in found]
+                [len(rows) if live is None else int(np.count_nonzero(live[rows])) for rows, _ in found]
                 for found, (_, live) in zip(postings, self._parts, strict=True)
             ],
             axis=0,

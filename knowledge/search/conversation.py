@@ -96,7 +96,9 @@ class Conversation:
         if replaces and (turn := self._asked_again(query, context, last, title)):
             return turn
         cued = _has_cue(query)
-        straying = sum(concept.weight * (-2 if concept in known else 1) for concept in query.concepts)
+        # The glossary's phrases, such as 多久能拿, are things asked of any service, whether its document says or not.
+        strange = [c for c in query.concepts if c not in known and c.spellings[0] not in query.translations]
+        straying = sum(concept.weight for concept in strange) - 2 * sum(concept.weight for concept in known)
         if straying > STRAYING[cued] or any(concept not in known for concept in new) or (subjects and not cued):
             return None
         terms = {term: FADING * weight for term, weight in last.context.terms.items()} | last.query.terms

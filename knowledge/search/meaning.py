@@ -8,18 +8,33 @@ import numpy as np
 from knowledge.models import VectorSpace
 from knowledge.search.collection import Collection, Scores
 from knowledge.search.embedding.embedder import Vectors, current_embedder, unit
-from knowledge.search.spaces import LEAST_CONTRAST, existing_space
+from knowledge.search.spaces import existing_space
 from knowledge.search.tasks import schedule_catch_up
 from knowledge.search.vectors import cosines
 
 # A long story ends with its question, and some services refuse long input.
 LONGEST_QUESTION = 180
+# A fair embedder puts an answer this far along the way from an unrelated text to an identical one.
+USUAL_CONTRAST = 0.4
 
 
 @dataclass(frozen=True)
 class Meaning:
     space: VectorSpace
     vector: Vectors
+
+    @property
+    def _range(self) -> float:
+        return max(1 - self.space.unrelated, 0.01)
+
+    @property
+    def _contrast(self) -> float:
+        return (self.space.related - self.space.unrelated) / self._range
+
+    @property
+    def is_telling(self) -> bool:
+        """An embedder that knows little Chinese may help to rank, but must not decide what is out of scope."""
+        return self._contrast >= USUAL_CONTRAST / 2
 
     def leaning(self, other: "Meaning | None", share: float) -> "Meaning":
         return Meaning(self.space, unit(self.vector + share * other.vector)) if other else self
@@ -30,7 +45,7 @@ class Meaning:
         rows, values = collection.rows_of(list(by_article)), np.fromiter(by_article.values(), float)
         closeness = np.full(len(collection), np.nan)
         closeness[rows[rows >= 0]] = values[rows >= 0]
-        return (closeness - self.space.unrelated) / (self.space.related - self.space.unrelated)
+        return (closeness - self.space.unrelated) / (max(self._contrast, USUAL_CONTRAST) * self._range)
 
 
 def meanings_of(texts: Sequence[str]) -> Sequence[Meaning | None]:
@@ -42,6 +57,5 @@ def meanings_of(texts: Sequence[str]) -> Sequence[Meaning | None]:
     space = existing_space(embedder, vectors.shape[1])
     if not space:
         schedule_catch_up()
-    if not space or space.related - space.unrelated < LEAST_CONTRAST:
         return [None] * len(texts)
     return [Meaning(space, vector) for vector in vectors]

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections import Counter
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import groupby
@@ -78,7 +78,7 @@ def read_query(question: str, staff_glossary: Glossary) -> Query:
     phrases = [words for run in RUN.findall(CLAUSE.sub(" ", text)) for words in _without_filler(run)]
     words = tuple(dict.fromkeys(word for phrase in phrases for word in phrase))
     translated = translations(text, staff_glossary)
-    terms: Counter[str] = Counter({clause_term(number_of(clause)): WORD for clause in CLAUSE.finditer(text)})
+    terms = defaultdict(float, {clause_term(number_of(clause)): WORD for clause in CLAUSE.finditer(text)})
     for everyday, officials in translated.items():
         # Staff know their own documents, so their words count in full. Many guesses at one word count for less each.
         weight = 1 + LATER if everyday in staff_glossary else TRANSLATION * min(1, math.sqrt(2 / len(officials)))
@@ -91,10 +91,10 @@ def read_query(question: str, staff_glossary: Glossary) -> Query:
         for word in phrase:
             if len(word) == 1 and not word.isascii():
                 terms[word] = max(terms[word], weight * WORD)
-    return Query(text, words, translated, dict(terms.most_common(MAX_TERMS)))
+    return Query(text, words, translated, dict(sorted(terms.items(), key=lambda term: -term[1])[:MAX_TERMS]))
 
 
-def _add(terms: Counter[str], phrase: str, weight: float) -> None:
+def _add(terms: defaultdict[str, float], phrase: str, weight: float) -> None:
     if phrase.isascii():
         found = {word_term(phrase): WORD}
     else:

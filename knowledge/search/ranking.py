@@ -60,7 +60,8 @@ def rank(collection: Collection, query: Query, meaning: Meaning | None, context:
     parts["靠前的条文"] = EARLY * (1 - (rows - collection.first_rows[documents]) / collection.sizes[documents].clip(20))
     order = np.lexsort([collection.article_ids[rows], -np.sum(list(parts.values()), axis=0)])
     ordered = {name: part[order] for name, part in parts.items()}
-    return Ranking(rows[order], ordered, None if closeness is None else float(closeness.max(initial=0)))
+    nearest = float(closeness.max(initial=0)) if closeness is not None and meaning and meaning.is_telling else None
+    return Ranking(rows[order], ordered, nearest)
 
 
 def places_in(collection: Collection, text: str) -> tuple[str, ...]:

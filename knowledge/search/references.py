@@ -98,8 +98,8 @@ def _rows(collection: Collection, documents: list[int], number: ClauseNumber) ->
 
 def _named_at_end(collection: Collection, text: str) -> list[int]:
     text = text[-LONGEST_NAME:]
-    for line in data_lines("abbreviations.txt"):
-        text = text.replace(*line.split())
+    for short, full in map(str.split, data_lines("abbreviations.txt")):
+        text = text.replace(short, full)
     for start in range(len(text)):
         key = name_key(text[start:])
         if documents := collection.by_name.get(key):

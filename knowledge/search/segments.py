@@ -17,7 +17,7 @@ class Postings(NamedTuple):
 class Segment:
     """A row is an article. Rows are in reading order, a document's together."""
 
-    def __init__(self, stamps: dict[int, int], articles: Sequence[tuple[int, int, bytes]]) -> None:
+    def __init__(self, stamps: dict[int, int], articles: Sequence[tuple[int, int, bytes | memoryview]]) -> None:
         self.stamps = stamps
         self.article_ids = np.array([article[0] for article in articles], dtype=np.int64)
         self.document_ids = np.array([article[1] for article in articles], dtype=np.int64)

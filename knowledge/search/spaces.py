@@ -10,8 +10,6 @@ from knowledge.search.text import data_lines
 TABLE = WindowVector._meta.db_table
 # The most that HNSW takes. Longer vectors are found by this much of them, then compared whole.
 INDEXED_DIMENSIONS = 4000
-# An embedder that can't tell the calibration pairs apart by this much is no help.
-LEAST_CONTRAST = 0.02
 
 
 def indexed_part(space: VectorSpace, vector: str) -> str:

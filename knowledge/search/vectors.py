@@ -1,6 +1,7 @@
 """Nearest articles, from pgvector."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from django.db import connection, transaction
 
@@ -35,7 +36,11 @@ def literal(vector: Vectors) -> str:
 
 def cosines(space: VectorSpace, vector: Vectors, collection: Collection, also: Sequence[int]) -> dict[int, float]:
     """By article id, the best window's cosine: for the nearest articles, and for those in `also`."""
-    asked = {"vector": literal(vector), "space": space.pk, "knowledge_bases": collection.knowledge_base_ids}
+    asked: dict[str, Any] = {
+        "vector": literal(vector),
+        "space": space.pk,
+        "knowledge_bases": collection.knowledge_base_ids,
+    }
     with transaction.atomic(), connection.cursor() as cursor:
         cursor.execute(
             "SELECT reltuples, set_config('hnsw.iterative_scan', 'relaxed_order', true), "

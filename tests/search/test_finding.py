@@ -26,6 +26,11 @@ def test_questions_out_of_scope_find_nothing(centre):
     assert [question for question in questions if retrieve(question, centre).hits] == []
 
 
+def test_an_english_question_is_found_by_its_meaning(local_model):
+    bases = [make_document().knowledge_base_id]
+    assert "第三条" in clauses(retrieve("Which documents do I need for a residence permit?", bases).hits)[:3]
+
+
 def test_weak_hits_behind_a_clear_winner_are_left_off(centre):
     assert clauses(retrieve("公积金可以用来付房租吗？", centre).hits) == ["公积金可以用来付房租吗？"]
 
@@ -39,6 +44,7 @@ def test_follow_ups_use_the_conversation(centre):
     assert first("护照怎么办理？", "要花钱吗？") == (["普通护照办理指南 收费标准"], True)
     assert first("居住证怎么办理？", "谢谢", "要花钱吗？") == ([f"{PERMIT_TITLE} 第六条"], True)
     assert first("居住证要多少钱？", "那护照呢？", "要带什么材料？") == (["普通护照办理指南 申请材料"], True)
+    assert retrieve("最晚啥时候？", centre, ["公积金可以用来付房租吗？"]).follows_up
     assert first("居住证要多少钱？", "护照要带什么材料？") == (["普通护照办理指南 申请材料"], False)
 
 
