@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.utils.deprecation import MiddlewareMixin
 
 from chat.api.errors import respond
+from chat.pages.visits import refused
 from chat.refusals import Refusal, database_unavailable
 
 log = logging.getLogger(__name__)
@@ -22,7 +23,7 @@ class PlainErrors(MiddlewareMixin):
         refusal = database_unavailable()
         if "text/html" not in request.headers.get("Accept", ""):
             return respond(request, refusal)
-        return HttpResponse(refusal.detail, "text/plain; charset=utf-8", refusal.status, headers=refusal.headers)
+        return refused(request, refusal)
 
     def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
         """Django and django-ninja answer a wrong route or method in HTML."""

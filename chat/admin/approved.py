@@ -40,7 +40,7 @@ class AnswerForm(forms.ModelForm[ApprovedAnswer]):
         super().__init__(*args, **kwargs)
         answer = self.instance
         if article := answer.article:  # It may have been edited as an article since.
-            self.initial |= {"question": article.clause, "answer": article.text, "phrasings": article.phrasings}
+            self.initial.update(question=article.clause, answer=article.text, phrasings=article.phrasings)
         chosen = self.initial["rests_on"] = [basis.article_id for basis in answer.bases.all()] if answer.pk else []
         words = self.data.get("words") or self.data.get("question") or answer.question
         bases = in_departments(KnowledgeBase.objects.all(), self.request)

@@ -67,7 +67,7 @@ class AccountForm(WithDepartments, UserChangeForm[User]):
     pass
 
 
-class NewAccountForm(WithDepartments, AdminUserCreationForm[User]):
+class NewAccountForm(WithDepartments, AdminUserCreationForm):
     pass
 
 

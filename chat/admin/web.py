@@ -47,7 +47,7 @@ class WatchForm(forms.Form):
 
 
 @admin.register(WatchedPage)
-class WatchedPageAdmin(DepartmentScoped, admin.ModelAdmin[WatchedPage]):
+class WatchedPageAdmin(DepartmentScoped, admin.ModelAdmin[Any]):
     change_list_template = "admin/web/pages.html"
     list_display = ["url", "latest_document", "outcome", "checked_at", "every_days"]
     list_filter = ["failed", "every_days", ("knowledge_base", ScopedFilter)]

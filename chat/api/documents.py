@@ -50,7 +50,7 @@ class Changes(BaseModel):
     expires_on: date | None = None
     official_url: str = ""
     status: Literal["published", "withdrawn"] | None = None
-    version_of: int | None = Field(None, description="它是哪份文档的另一个版本；null 表示它是独立的文档。")
+    version_of: int | None = Field(default=None, description="它是哪份文档的另一个版本；null 表示它是独立的文档。")
 
 
 def find_document(document_id: int, key: ApiKey) -> Document:

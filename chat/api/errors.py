@@ -37,7 +37,7 @@ class Problem(Schema):
 
 
 # For a route's `response`, so that the OpenAPI document lists them.
-ERRORS = {frozenset({400, 401, 403, 404, 413, 422, 429, 503}): Problem}
+ERRORS: dict[Any, type[Problem]] = {frozenset({400, 401, 403, 404, 413, 422, 429, 503}): Problem}
 
 
 def as_refusal(error: Exception) -> Refusal:

@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import AsyncGenerator, Awaitable, Callable
+from collections.abc import AsyncGenerator, Callable, Coroutine
 from contextlib import aclosing
 from typing import Any
 
@@ -22,7 +22,7 @@ from chat.pipeline import answer
 from chat.refusals import Refusal
 from chat.results import chat_result
 
-View = Callable[..., Awaitable[HttpResponseBase]]
+View = Callable[..., Coroutine[Any, Any, HttpResponseBase]]
 
 # Clients expect the object, but GovQA counts no tokens.
 USAGE = {"prompt_tokens": 0, "completion_tokens": 0, "total_tokens": 0}

@@ -4,10 +4,10 @@ import tomllib
 from pathlib import Path
 
 from django.db import transaction
-from knowledge.importing import import_file
 
 from chat.models import App, Prompt
 from govqa.models import Milestone
+from knowledge.importing import import_file
 from knowledge.models import KnowledgeBase
 
 FOLDER = Path(__file__).parent

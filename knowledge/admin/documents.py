@@ -46,6 +46,7 @@ class DocumentAdmin(EditableAdmin):
     list_display = ["title", "standing", "knowledge_base", "issued_on", "effective_on", "expires_on"]
     list_filter = [("knowledge_base", ScopedFilter), "status", StandingFilter]
     list_select_related = ["knowledge_base"]
+    ordering = ["-pk"]
     search_fields = ["title", "number", "issuer", "original_name"]
     search_help_text = "按标题、发文字号、发文机关或文件名查找。"
     actions = ["publish_selected", "withdraw_selected"]

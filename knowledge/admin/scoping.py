@@ -36,5 +36,5 @@ class DepartmentScoped(BaseModelAdmin[Any]):
 class ScopedFilter(admin.RelatedFieldListFilter):
     """For `list_filter`: the stock filter would list other departments' names."""
 
-    def field_choices(self, field: Any, request: HttpRequest, model_admin: Any) -> list[tuple[Any, str]]:
+    def field_choices(self, field: Any, request: HttpRequest, model_admin: Any) -> list[tuple[Any, Any]]:
         return [(row.pk, str(row)) for row in in_departments(field.related_model._default_manager.all(), request)]

@@ -1,8 +1,7 @@
 import threading
 
-from knowledge.editing import save_article
-
 from chat.models import Conversation, Message, Prompt, ServiceLink
+from knowledge.editing import save_article
 from knowledge.models import Article
 from tests.support.library import PERMIT_TITLE, make_app, make_document, make_key, read_events
 from tests.support.serving import wait_until

@@ -73,7 +73,7 @@ def test_pages_are_for_the_department_alone_and_show_markup_as_text(base, publis
     original = publisher.get(f"{DOCUMENTS}{document.pk}/original/")
     assert (original.getvalue(), original["Content-Disposition"][:10]) == (rule(), "attachment")
     assert outsider.get(f"{DOCUMENTS}{document.pk}/original/").status_code == 404
-    upload = {"knowledge_base": base.pk, "files": SimpleUploadedFile("a.md", rule())}
+    upload = {"knowledge_base": base.pk, "uploads": SimpleUploadedFile("a.md", rule())}
     assert "knowledge_base" in outsider.post("/admin/knowledge/upload/add/", upload).context["form"].errors
 
 
