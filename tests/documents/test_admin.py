@@ -22,7 +22,9 @@ def test_a_clerk_uploads_corrects_and_publishes(page, base, publisher, worker):
     page.fill("[name=password]", "secret")
     page.click("[type=submit]")
     files = {"办法.md": rule(), "空.docx": b""}
-    page.set_input_files("[name=files]", [{"name": n, "mimeType": "text/plain", "buffer": b} for n, b in files.items()])
+    page.set_input_files(
+        "[name=uploads]", [{"name": n, "mimeType": "text/plain", "buffer": b} for n, b in files.items()]
+    )
     page.click("text=开始导入")
     expect(page.locator("#imports")).to_contain_text("文件是空的", timeout=30000)
     page.click(f"text=《{TITLE}》")
