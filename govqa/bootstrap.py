@@ -13,6 +13,7 @@ from django.db.migrations.executor import MigrationExecutor
 
 from govqa.postgres import PrivatePostgres
 
+BACKGROUND_NICENESS = 15  # citizens' questions come before imports
 MIGRATION_LOCK = 0x676F767161
 OLDEST_PGVECTOR = (0, 8)  # the first with iterative index scans
 

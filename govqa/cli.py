@@ -1,5 +1,6 @@
 """The `govqa` command: Django's commands, with the database made ready first."""
 
+import os
 import signal
 import sys
 
@@ -7,7 +8,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line, get_commands
 from django.db import OperationalError
 
-from govqa.bootstrap import database_running, django_ready, set_up_django
+from govqa.bootstrap import BACKGROUND_NICENESS, database_running, django_ready, set_up_django
 
 # `serve` claims its port and home before it touches the database.
 WITHOUT_DATABASE = {"serve", "check", "diffsettings"}
@@ -37,4 +38,6 @@ def run(argv: list[str]) -> None:
         execute_from_command_line(argv)
         return
     with database_running() if command in WITHOUT_MIGRATING else django_ready():
+        if command == "import_documents":
+            os.nice(BACKGROUND_NICENESS)
         execute_from_command_line(argv)

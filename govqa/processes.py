@@ -12,12 +12,14 @@ from django.core.management import call_command
 from django.db import connection
 from django.urls import get_resolver
 
-from govqa.bootstrap import set_up_django
+from govqa.bootstrap import BACKGROUND_NICENESS, set_up_django
 
 DRAIN_SECONDS = 5
 
 
 def run_web(descriptor: int) -> None:
+    from chat.citations.checker import Checker
+    from chat.citations.findings import Passage
     from govqa.asgi import create_application
     from govqa.services import warn_about_services
     from knowledge.search import warm_up
@@ -26,6 +28,7 @@ def run_web(descriptor: int) -> None:
     application = create_application()
     get_resolver().url_patterns  # noqa: B018
     warm_up()
+    Checker([Passage("办法", "", "十五日内办结。")]).check("15天内办好。")  # loads its dictionaries
     connection.close()
     gc.freeze()
     threading.Thread(target=warn_about_services, daemon=True).start()
@@ -44,8 +47,7 @@ def run_web(descriptor: int) -> None:
 
 
 def run_worker() -> None:
-    # Citizens' questions come before imports.
-    os.nice(15)
+    os.nice(BACKGROUND_NICENESS)
     call_command("procrastinate", "worker", "--concurrency=2", "--delete-jobs=successful")
 
 
