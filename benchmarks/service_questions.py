@@ -53,6 +53,7 @@ def app_for(group: str, cases: list[Row]) -> "App":
 def measure() -> None:
     cases = read_cases("service_questions.jsonl")
     apps = {group: app_for(group, cases) for group in sorted({case["group"] for case in cases})}
+    print(f"{len(cases)} questions; in brackets, the odd lines, which were not used for tuning")
     for method in ["chat", "keywords", "vectors"]:
         results = defaultdict(list)
         for case in cases:
@@ -61,7 +62,8 @@ def measure() -> None:
             results["follow-ups"].append(bool(second & gold_of(case["followup"])))
             for other in apps.keys() - {case["group"]}:
                 results["refused"].append(not cited_by(method, apps[other], [case["question"]])[0])
-        print(f"{method:9}", *(f"{name} {fmean(values):.3f}" for name, values in results.items()), sep="   ")
+        means = (f"{name} {fmean(values):.3f} ({fmean(values[1::2]):.3f})" for name, values in results.items())
+        print(f"{method:9}", *means, sep="   ")
 
 
 if __name__ == "__main__":
