@@ -1,6 +1,7 @@
 """Tells words that state nothing, and so need no check, from words that only look that way."""
 
 import re
+from collections.abc import Iterable
 
 from chat.citations import words
 
@@ -9,6 +10,7 @@ _LONGEST_NAME = 6
 _LONGEST_LABEL = 30
 _LONGEST_LEAD_IN = 45
 _TITLE = re.compile(r"《[^《》]{1,100}》")
+_PICTURES = re.compile(r"[\u2600-\u27bf\u2b50\ufe0f\U0001f300-\U0001faff]+")
 _CLAUSE_BREAK = re.compile(r"[，,；;。！!~～]")
 
 
@@ -26,7 +28,9 @@ def states_rule(text: str) -> bool:
 
 
 def is_courtesy(text: str) -> bool:
-    return not states_rule(text) and all(words.COURTESY.fullmatch(clause) for clause in _clauses(text))
+    return not states_rule(text) and all(
+        words.COURTESY.fullmatch(clause) for clause in _clauses(_PICTURES.sub("，", text))
+    )
 
 
 def is_question(text: str, stop: str) -> bool:
@@ -84,6 +88,16 @@ def is_signpost(text: str) -> bool:
 def offers_app(text: str) -> bool:
     """Words such as 您可以试试, before an app's marker."""
     return _length(text) <= _LONGEST_LABEL and not (states_rule(text) or words.OFFICE.search(text))
+
+
+def refers_to_app(text: str, names: Iterable[str]) -> bool:
+    """A sentence that sends the reader on to an app, and says nothing else."""
+    for name in names:
+        text = text.replace(name, "")
+    if states_rule(text) or words.OFFICE.search(text):
+        return False
+    *opening, last = _clauses(text) or [""]
+    return bool(words.HANDOVER.fullmatch(last)) and all(words.WISH.fullmatch(c) or _frames(c) for c in opening)
 
 
 def _frames(clause: str) -> bool:

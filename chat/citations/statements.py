@@ -17,7 +17,7 @@ _UNMARKED_HEADING_LEVEL = 7
 
 class Role(Enum):
     CLAIM = auto()
-    ASIDE = auto()  # a greeting, a question or a lone app marker
+    ASIDE = auto()  # a greeting, a question or a referral to an app
     HEADING = auto()
     LEAD_IN = auto()
     TABLE_HEADER = auto()
@@ -172,6 +172,8 @@ def _role(sentence: Sentence, wording: Wording) -> tuple[Role, bool]:
         if shape is Shape.HEADING and not roles.only_introduces(text):
             return Role.CLAIM, True
     if roles.is_courtesy(text) or (roles.is_question(text, stop) and not (shape is Shape.ITEM and sentence.opens_line)):
+        return Role.ASIDE, False
+    if wording.marks.apps and roles.refers_to_app(text, (app.name for app in wording.marks.apps)):
         return Role.ASIDE, False
     if stop.endswith(("：", ":")):
         if wording.marks.apps:

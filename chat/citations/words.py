@@ -23,6 +23,8 @@ CASES = _compile("cases", "(?:{})$")
 QUANTIFIER = _compile("quantifier")
 POINTER = _compile("pointer")
 FRAMING = _compile("framing")
+HANDOVER = _compile("handover")
+WISH = _compile("wish")
 REQUIREMENTS = _compile("requirements")
 SOURCE_TITLE = _compile(
     "source_titles", r"\W{{0,6}}(?:[一二三四五六七八九十\d]{{1,2}}[、.] ?)?(?:{})(?:\W*$|[】\]]? ?[：:])"

@@ -75,7 +75,7 @@ def test_an_addition_or_a_dropped_condition_gives_way_to_the_source(claim, origi
 
 
 @pytest.mark.parametrize(
-    "claim", ["加急服务另收50元。", "如有疑问请拨打12345。", "打疫苗是免费的。", "芯片45天后寄到家。"]
+    "claim", ["加急服务另收50元。", "如有疑问请拨打12333。", "打疫苗是免费的。", "芯片45天后寄到家。"]
 )
 def test_a_fee_deadline_or_phone_number_from_nowhere_is_invented(claim):
     assert check(claim, passages=STATUTE[:3]).reason is Reason.INVENTED_FIGURE

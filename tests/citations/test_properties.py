@@ -2,7 +2,7 @@ import re
 from itertools import pairwise
 
 import markdown
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from chat.citations.escaping import UNPRINTABLE
@@ -130,3 +130,18 @@ def test_any_passage_can_be_quoted_and_checked_against(passage, reply):
         words = "".join(piece.text + piece.tail for piece in result.pieces)
         assert not re.search(r"\[\[|【来源", words)
         assert not UNPRINTABLE.search(words + source_list(result.pieces, grounds))
+
+
+SCRAPS = [*"||\n\n元议：；，。-1 （）", "材料", "免费", "需要收费", "20元", "之一：", "同时", "（一）", "|---|", "不"]
+scraps = st.lists(st.sampled_from(SCRAPS), max_size=8).map("".join)
+
+
+@settings(quick, max_examples=600)
+@given(scraps, scraps, scraps)
+@example("|", "", "元")
+@example("材料\n|", "", "议\n")
+def test_odd_passages_give_evidence_that_lies_within_them(passage, heading, opening):
+    grounds = Grounds("", (Passage("文件", heading, passage),))
+    for answer in (opening, opening + passage):
+        spans = [span for piece in verify(answer, grounds).pieces for span in piece.evidence]
+        assert all(span.source == 1 and 0 <= span.start < span.end <= len(passage) for span in spans)

@@ -171,3 +171,25 @@ def test_words_that_state_nothing_are_no_claim(opening):
 
 def test_an_app_offered_after_a_colon_is_kept():
     assert shown("您可以试试：[[推荐应用:社保助手:shebao]]") == "您可以试试： [[推荐应用:社保助手:shebao]]"
+
+
+def test_a_sentence_that_only_refers_to_an_app_is_green_alone():
+    (piece,) = verify("如果还想了解社保卡，可以使用[[推荐应用:社保助手:shebao]]。", GROUNDS).pieces
+    assert (piece.apps, piece.advice) == ((APP,), False)
+    (piece,) = verify("社保卡全国通用，可以使用[[推荐应用:社保助手:shebao]]。", GROUNDS).pieces
+    assert (piece.apps, piece.advice) == ((APP,), True)
+
+
+@pytest.mark.parametrize("greeting", ["您好😀！", "👋 您好！", "祝您生活愉快❤️"])
+def test_an_emoji_does_not_make_a_greeting_a_claim(greeting):
+    assert (shown(greeting), verify(greeting, GROUNDS).claims) == (greeting, [])
+
+
+@pytest.mark.parametrize("advice", ["如有疑问，建议拨打12345热线", "遇到危险请拨打110或120"])
+def test_advice_may_name_the_public_hotline_and_emergency_numbers(advice):
+    assert shown(f"{advice}。") == f"{advice}{ORANGE}。"
+
+
+@pytest.mark.parametrize("number", ["12333", "0571-12345", "123456", "12345或88881234"])
+def test_any_other_number_needs_a_source(number):
+    assert shown(f"如有疑问，建议拨打{number}。") == ""

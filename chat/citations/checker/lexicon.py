@@ -21,7 +21,7 @@ def _lines(name: str) -> list[str]:
 
 def stem(word: str) -> str:
     """An English word without its commonest endings. Chinese words are returned as they are."""
-    return re.sub(r"(?<=[a-z]{3})(?:ies|ied|ing|ed|es|(?<!s)s|e|y)$", "", word)
+    return re.sub(r"(?<=[a-z]{3})(?:ies|ied|ing|ed|es|(?<!s)s|e|(?<![aeiou])y)$", "", word)
 
 
 def _words(text: str) -> list[str]:
@@ -58,6 +58,7 @@ ROLES = {word: role for role, words in table("roles").items() for word in _words
 _CLASSES = {name: frozenset(_words(words)) for name, words in table("weights").items()}
 EMPTY, LIGHT, NOT_NEGATIVE = _CLASSES["empty"], _CLASSES["light"], _CLASSES["not_negative"]
 FORBIDDING, EXCUSING, TASKS = _CLASSES["forbidding"], _CLASSES["excusing"], _CLASSES["tasks"]
+PAYING = _CLASSES["paying"]
 
 REWRITES = {word: _words(line.split("=")[1]) for line in _lines("rewrites") for word in _words(line.split("=")[0])}
 SYNONYMS = _groups(_lines("synonyms"))

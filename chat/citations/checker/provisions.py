@@ -27,7 +27,7 @@ class Source:
         self.number = number
         self.passage = passage
         self.text = fold(passage.text)
-        self.provisions = list(_cut(self))
+        self.provisions = [provision for provision in _cut(self) if re.search(r"\w", provision.text)]
         self.relevance = 0.0  # the share of the question that it holds
 
     @cached_property

@@ -6,11 +6,14 @@ from chat.citations.checker.conflicts.rivals import objections_of_rivals
 from chat.citations.checker.disagreement import disagreeing
 from chat.citations.checker.evidence import quotation, supporting_words, whole
 from chat.citations.checker.figures import Figure
+from chat.citations.checker.lexicon import pattern
 from chat.citations.checker.library import Candidates
 from chat.citations.checker.pairs import Alignment, Pair
 from chat.citations.checker.provisions import Provision
 from chat.citations.checker.statements import Statement
 from chat.citations.findings import Finding, Reason, Verdict
+
+_PUBLIC_LINES = pattern("figures.public_lines")
 
 
 def decide(alignment: Alignment) -> Finding:
@@ -83,5 +86,7 @@ def without_basis(statement: Statement, candidates: Candidates) -> Finding:
 
 
 def is_acted_on(figure: Figure) -> bool:
-    """A fee, deadline or phone number."""
-    return figure.measure in ("money", "time", "phone", "date 月", "date 日") and not figure.casual
+    """A fee, a deadline, or a phone number other than the public hotline and the emergency lines."""
+    if figure.measure == "phone":
+        return not _PUBLIC_LINES.fullmatch(f"{figure.value:.0f}")
+    return figure.measure in ("money", "time", "area code", "date 月", "date 日") and not figure.casual

@@ -9,8 +9,10 @@ from chat.citations.checker.conflicts import (
     conditions,
     denials,
     exceptions,
+    fees,
     modality,
     numbers,
+    replacements,
 )
 from chat.citations.checker.conflicts.objection import Objection
 from chat.citations.checker.pairs import Alignment
@@ -21,6 +23,8 @@ __all__ = ["Objection", "objections"]
 _COMPARISONS = (
     numbers.changed_figure,
     numbers.outside_range,
+    fees.fee_of_another_case,
+    fees.unfounded_charge,
     denials.added_denial,
     denials.dropped_denial,
     denials.unfounded_denial,
@@ -33,6 +37,7 @@ _COMPARISONS = (
     actors.changed_role,
     conditions.opposite_word,
     conditions.one_for_all,
+    conditions.alternatives_joined,
     conditions.changed_joiner,
     conditions.narrowed,
     conditions.widened,
@@ -46,6 +51,7 @@ _COMPARISONS = (
     additions.added_clause,
     additions.replaced_thing,
     additions.figure_for_something_else,
+    replacements.replaced_word,
 )
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from chat.citations.checker.clauses import SAME
 from chat.citations.checker.conflicts.objection import Objection, unfounded
 from chat.citations.checker.pairs import Alignment, Pair
 from chat.citations.checker.statements import demands
@@ -65,7 +66,14 @@ def replaced_thing(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
 
 
 def added_paper(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
-    """A certificate or form that the article does not name."""
+    """A certificate or form that the article does not name, or names for another case only."""
+    lacks_one = any(term.kind == "paper" and alignment.said.score(term) < SAME for term, _ in pair.unsaid)
     for term in pair.clause.words:
-        if term.kind == "paper" and alignment.known[term] <= 0.55:
+        if term.kind != "paper":
+            continue
+        holders = alignment.candidates.holders(term)
+        is_elsewhere = holders and not any(
+            p.is_listed_with(pair.provision) or p in alignment.provisions for p in holders
+        )
+        if alignment.known[term] <= 0.55 or (lacks_one and is_elsewhere and demands(pair.clause)):
             yield unfounded(pair, alignment, term)
