@@ -8,11 +8,16 @@ from chat.models.access import digest
 from chat.refusals import Refusal
 
 
+def find_key(authorization: str) -> ApiKey | None:
+    scheme, _, secret = authorization.strip().partition(" ")
+    keys = ApiKey.objects.filter(digest=digest(secret.strip()), revoked=False)
+    return keys.first() if scheme.lower() == "bearer" else None
+
+
 def admit_key(authorization: str) -> ApiKey:
     """Takes the Authorization header, and counts the request against the key's rate."""
-    scheme, _, secret = authorization.strip().partition(" ")
-    key = ApiKey.objects.filter(digest=digest(secret.strip()), revoked=False).first()
-    if scheme.lower() != "bearer" or key is None:
+    key = find_key(authorization)
+    if key is None:
         raise Refusal(401, "密钥无效或已停用。请在请求头中提供 Authorization: Bearer 密钥。")
     limit_rate(key.owner, key.rate)
     return key

@@ -17,7 +17,7 @@ class Delta:
     piece: Piece | None = None
 
 
-@dataclass
+@dataclass(eq=False)
 class Draft:
     grounds: Grounds = field(default_factory=lambda: Grounds("", ()))
     passages: list[Citation] = field(default_factory=list)  # unsaved, numbered from 1

@@ -3,7 +3,8 @@
 import threading
 import uuid
 import weakref
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from django.conf import settings
@@ -36,7 +37,7 @@ class Exchange:
 
 
 # Weak, so that a stream which is never started frees its place too.
-under_way: weakref.WeakSet[Exchange] = weakref.WeakSet()
+under_way: weakref.WeakSet[object] = weakref.WeakSet()
 admission = threading.Lock()
 
 
@@ -59,11 +60,26 @@ def begin(
     else:
         conversation = Conversation(app=app, owner=owner, door=door)
     exchange = Exchange(app, question, site_url, conversation, earlier[-REMEMBERED_TURNS:])
+    take_place(exchange)
+    return exchange
+
+
+def take_place(holder: object) -> None:
     with admission:
         if len(under_way) >= settings.MAX_ANSWERS:
             raise Refusal(503, "现在提问的人太多，请稍后再试。", retry_after=5)
-        under_way.add(exchange)
-    return exchange
+        under_way.add(holder)
+
+
+@contextmanager
+def within_capacity() -> Iterator[None]:
+    """For work that costs as much as an answer but belongs to no app."""
+    holder = Draft()
+    take_place(holder)
+    try:
+        yield
+    finally:
+        under_way.discard(holder)
 
 
 def valid_question(question: str) -> str:

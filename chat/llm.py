@@ -17,7 +17,7 @@ log = logging.getLogger(__name__)
 
 ChatMessages = list[ChatCompletionMessageParam]
 
-LONGEST_REPLY = 40_000  # characters, reasoning included: a model that loops must not run for ever
+LONGEST_REPLY = 40_000  # characters: a model that loops must not run for ever
 LONGEST_ANSWER_IN_TIMEOUTS = 10
 # A reply of the wrong shape passes the client unvalidated, and fails where it is read.
 FAILURES = (openai.OpenAIError, httpx2.HTTPError, TimeoutError, ValueError, TypeError, AttributeError, LookupError)

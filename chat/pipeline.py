@@ -87,10 +87,11 @@ async def keep(exchange: Exchange) -> None:
     complete_record(exchange.draft)
     if exchange.conversation is None:
         return
+    is_new = exchange.conversation.created_at is None
     for seconds in STORE_RETRY_SECONDS:
         try:
-            await in_database(store, exchange, exchange.conversation)
+            await in_database(store, exchange, exchange.conversation, is_new)
             return
         except DatabaseError:
             await asyncio.sleep(seconds)
-    await in_database(store, exchange, exchange.conversation)
+    await in_database(store, exchange, exchange.conversation, is_new)

@@ -20,7 +20,10 @@ def build_messages(instructions: str, grounds: Grounds, earlier: Sequence[Turn])
     messages: ChatMessages = [{"role": "system", "content": instructions}]
     for turn in earlier:
         body = SOURCE_LIST.split(turn.answer)[0].strip()[:LONGEST_EARLIER_ANSWER]
-        messages += [{"role": "user", "content": turn.question}, {"role": "assistant", "content": body or "……"}]
+        messages += [
+            {"role": "user", "content": unframed(turn.question)},
+            {"role": "assistant", "content": body or "……"},
+        ]
     passages = "\n\n".join(describe(number, passage) for number, passage in enumerate(grounds.passages, 1))
     parts = [DATA_NOTICE, f"<资料>\n{passages}\n</资料>"]
     if grounds.recommendations:
@@ -42,4 +45,4 @@ def describe(number: int, passage: Passage) -> str:
 
 def unframed(text: str) -> str:
     """Data must not be able to close the data block or pose as another passage."""
-    return FRAMING.sub(" ", text)
+    return FRAMING.sub(lambda found: f"（{found[0][1:-1]}）", text)

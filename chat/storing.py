@@ -28,9 +28,10 @@ def complete_record(draft: Draft) -> None:
 
 
 @transaction.atomic
-def store(exchange: Exchange, conversation: Conversation) -> None:
+def store(exchange: Exchange, conversation: Conversation, is_new: bool) -> None:
+    """Safe to repeat, whether or not an earlier attempt was committed."""
     message, sources = exchange.draft.message, exchange.draft.sources
-    if conversation.created_at is None:
+    if is_new:
         conversation.save()
     elif not Conversation.objects.select_for_update().filter(pk=conversation.pk, owner=conversation.owner).exists():
         return  # Its owner deleted it while this answer was being written.
@@ -43,6 +44,7 @@ def store(exchange: Exchange, conversation: Conversation) -> None:
         source.message = message
         if source.article_id not in remaining:
             source.article = None
+    message.citations.all().delete()
     Citation.objects.bulk_create(sources)
 
 

@@ -6,10 +6,10 @@ from pydantic import BaseModel, Field
 
 from chat.citations.findings import Passage
 from chat.citations.pieces import Grounds
-from chat.citations.verify import verify, verify_with_judge
+from chat.citations.verify import Verified, verify, verify_with_judge
 from chat.citations.writing import piece_text, source_list
-from chat.exchange import MAX_QUESTION_LENGTH
-from chat.judge import configured_judge
+from chat.exchange import MAX_QUESTION_LENGTH, within_capacity
+from chat.judge import ask_judge, configured_judge
 from chat.masking import storable
 from chat.results import ClaimResult, claim_result
 
@@ -45,11 +45,8 @@ async def verify_answer(request: VerifyRequest) -> VerifyResult:
         for given in request.passages
     )
     grounds, answer = Grounds(storable(request.question or ""), passages), storable(request.answer)
-    if judge := configured_judge():
-        verified = await verify_with_judge(answer, grounds, judge)
-    else:
-        # Off the event loop: a long text would stall every stream.
-        verified = await asyncio.to_thread(verify, answer, grounds)
+    with within_capacity():
+        verified = await check_in_thread(answer, grounds)
     return VerifyResult(
         answer="".join(piece_text(piece, grounds) for piece in verified.pieces) + source_list(verified.pieces, grounds),
         claims=[
@@ -57,3 +54,15 @@ async def verify_answer(request: VerifyRequest) -> VerifyResult:
             for claim in verified.claims
         ],
     )
+
+
+async def check_in_thread(answer: str, grounds: Grounds) -> Verified:
+    """A long text would stall every stream. The judge's calls come back to this loop, which has the connections."""
+    if not configured_judge():
+        return await asyncio.to_thread(verify, answer, grounds)
+    loop = asyncio.get_running_loop()
+
+    async def ask_here(system: str, user: str) -> str | None:
+        return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(ask_judge(system, user), loop))
+
+    return await asyncio.to_thread(asyncio.run, verify_with_judge(answer, grounds, ask_here))

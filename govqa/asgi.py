@@ -8,12 +8,13 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from govqa.bootstrap import set_up_django
-from govqa.guard import Guard
 
 
 def create_application() -> ASGIApp:
     set_up_django()
-    from chat.doors.mcp_http import McpDoor  # It needs the models, which need Django set up.
+    # These need the models, which need Django set up.
+    from chat.doors.mcp_http import McpDoor
+    from govqa.guard import Guard
 
     mcp = McpDoor()
     static = StaticFiles(

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import tarfile
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -46,11 +47,11 @@ def back_up(target: Path) -> None:
         partial.touch(mode=0o600)
         with tarfile.open(partial, "w") as archive:
             archive.add(dump, DUMP)
-            # After the dump, so that every file which the dump names is included.
+            # After the dump, so that no document in it lacks its original. A queued upload's copy may go meanwhile.
             for name in stored_files(""):
-                entry = tarfile.TarInfo(UPLOADS + name)
-                entry.size = default_storage.size(name)
-                with default_storage.open(name) as content:
+                with suppress(FileNotFoundError), default_storage.open(name) as content:
+                    entry = tarfile.TarInfo(UPLOADS + name)
+                    entry.size = content.size
                     archive.addfile(entry, content)
         partial.rename(target)
 

@@ -6,10 +6,17 @@ import time
 import uuid
 
 from django.conf import settings
+from django.contrib.auth import SESSION_KEY
+from django.contrib.sessions.backends.db import SessionStore
+from django.db import OperationalError
 from starlette.datastructures import Headers, MutableHeaders
+from starlette.requests import HTTPConnection
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from chat.access import find_key
+from chat.database import in_database
+from chat.refusals import database_unavailable
 from govqa.logs import request_id
 from knowledge.reading import MAX_UPLOAD_BYTES
 
@@ -21,13 +28,25 @@ CONTENT_POLICY = (
     "frame-ancestors 'none'"
 )
 API_UPLOAD = re.compile(r"/api/v1/knowledge-bases/[^/]+/documents")
+ADMIN_UPLOAD = "/admin/knowledge/upload/add/"
 UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 
-def body_limit(path: str) -> tuple[int, str]:
-    if API_UPLOAD.fullmatch(path):
+def has_manager_key(request: HTTPConnection) -> bool:
+    key = find_key(request.headers.get("Authorization", ""))
+    return key is not None and key.can_manage
+
+
+def is_signed_in(request: HTTPConnection) -> bool:
+    return SESSION_KEY in SessionStore(request.cookies.get(settings.SESSION_COOKIE_NAME))
+
+
+async def body_limit(request: HTTPConnection) -> tuple[int, str]:
+    """Only those who may upload can make the server spool a large body."""
+    path = request.scope["path"]
+    if API_UPLOAD.fullmatch(path) is not None and await in_database(has_manager_key, request):
         return MAX_UPLOAD_BYTES + MB, f"文件太大，最多 {MAX_UPLOAD_BYTES // MB} MB。"
-    if path.startswith("/admin/knowledge/"):
+    if path == ADMIN_UPLOAD and await in_database(is_signed_in, request):
         return 1024 * MB, "一次上传的文件合计最多 1 GB，请分批上传。"
     return settings.DATA_UPLOAD_MAX_MEMORY_SIZE, f"请求体太大，最多 {settings.DATA_UPLOAD_MAX_MEMORY_SIZE // MB} MB。"
 
@@ -73,7 +92,12 @@ class Guard:
 
     async def within_size_limit(self, scope: Scope, receive: Receive, send: Send) -> None:
         """Django would first spool the whole body to disk."""
-        limit, refusal = body_limit(scope["path"])
+        try:
+            limit, refusal = await body_limit(HTTPConnection(scope))
+        except OperationalError:
+            down = database_unavailable()
+            await JSONResponse({"detail": down.detail}, down.status, down.headers)(scope, receive, send)
+            return
         received = 0
 
         async def counted_receive() -> Message:

@@ -9,8 +9,10 @@ from django.db.models import F, Max, QuerySet
 
 from knowledge.models import Article, Document, IndexedArticle
 from knowledge.search import index_articles
+from knowledge.search.tasks import schedule_catch_up
 from knowledge.versions import lock_knowledge_base, resequence
 
+MOST_AT_ONCE = 100  # more would hold up the request, so the worker embeds them
 DOCUMENT_FIELDS = ["title", "number", "issuer", "issued_on", "effective_on", "expires_on", "official_url"]
 ARTICLE_FIELDS = ["clause", "text", "chapter", "section", "phrasings"]
 
@@ -19,7 +21,9 @@ def reindex(articles: Sequence[Article]) -> None:
     """Embeds after the commit. Should the process die first, the mark makes the catch-up job do it."""
     if articles:
         IndexedArticle.objects.filter(article__in=articles).update(terms_version=0)
-        transaction.on_commit(lambda: index_articles(articles))
+        transaction.on_commit(
+            lambda: index_articles(articles) if len(articles) <= MOST_AT_ONCE else schedule_catch_up()
+        )
 
 
 def save_with_history(row: Article | Document, user: User | None) -> None:

@@ -90,9 +90,7 @@ def store(
 ) -> Document:
     lock_knowledge_base(knowledge_base.pk)
     for known in knowledge_base.documents.filter(fingerprint=digest).order_by("pk"):
-        # Two districts may issue the very same words. Staff may have corrected the issuer since the import.
-        issuers = {bare(issuer) for issuer in known.history.values_list("issuer", flat=True)}
-        if not outline.issuer or issuers & {"", bare(outline.issuer)}:
+        if is_same_issue(known, outline):
             return known
     document = Document.objects.create(
         knowledge_base=knowledge_base,
@@ -124,6 +122,16 @@ def store(
     return document
 
 
+def is_same_issue(known: Document, outline: Outline) -> bool:
+    """The very same words may be issued by two districts, or again years later."""
+    for name in ("issuer", "number"):
+        # From the history, as staff may have corrected it since the import.
+        recorded = {bare(value) for value in known.history.values_list(name, flat=True)}
+        if getattr(outline, name) and not recorded & {"", bare(getattr(outline, name))}:
+            return False
+    return not (known.superseded_on and outline.issued_on and outline.issued_on > known.superseded_on)
+
+
 def unchanged(document: Document) -> ImportResult:
     note = f"相同的内容已经导入过，现在的状态是“{document.standing}”，不会用于回答。"
     return ImportResult("unchanged", document, [] if document.is_in_force else [note])
@@ -135,7 +143,7 @@ def place(document: Document, outline: Outline, as_draft: bool) -> ImportResult:
     document.refresh_from_db()
     if not document.importing:
         return unchanged(document)  # Someone else imported the same file meanwhile.
-    join_versions(document)
+    join_versions(document, reviewed=as_draft)
     holds = [UNDECIDED] if document.undecided else []
     if outline.consultation:
         holds.append("这是征求意见稿或草案，还不是正式规定，已存为草稿。")
@@ -151,10 +159,12 @@ def place(document: Document, outline: Outline, as_draft: bool) -> ImportResult:
     return ImportResult("imported", document, document.warnings)
 
 
-def join_versions(document: Document) -> None:
+def join_versions(document: Document, reviewed: bool) -> None:
     """Puts the document into its series, or marks it as undecided where that is unclear."""
     same_address = document.knowledge_base.documents.filter(official_url=document.official_url, importing=False)
-    if document.official_url and (earlier := same_address.last()):
+    earlier = same_address.last() if document.official_url else None
+    # One page may carry several attachments, so under another title the address counts only where staff will look.
+    if earlier and (reviewed or title_key(earlier.title) == title_key(document.title)):
         document.series, document.undecided = earlier.series, earlier.undecided
         return
     others = [other for other in namesakes(document) if other.published_at or not is_provisional(other)]

@@ -10,7 +10,9 @@ from knowledge.outline.structure import Outline, UnreadableFile
 from knowledge.readers.formats import read_content
 from knowledge.readers.limits import MAX_UPLOAD_BYTES, check_characters, check_paragraphs
 
-__all__ = ["MAX_UPLOAD_BYTES", "UnreadableFile", "read_document"]
+__all__ = ["MAX_UPLOAD_BYTES", "TOO_LARGE", "UnreadableFile", "read_document"]
+
+TOO_LARGE = f"文件超过 {MAX_UPLOAD_BYTES // 2**20} MB 的上限。请压缩其中的图片或拆分后上传。"
 
 logger = logging.getLogger(__name__)
 
@@ -28,7 +30,7 @@ def read_document(
     pages are left out with a warning. A file that gives no article raises UnreadableFile.
     """
     if len(data) > MAX_UPLOAD_BYTES:
-        raise UnreadableFile("文件超过 100 MB 的上限。请压缩其中的图片或拆分后上传。")
+        raise UnreadableFile(TOO_LARGE)
     if not data or data.isspace():
         raise UnreadableFile("文件是空的。请确认内容已保存后重新上传。")
 

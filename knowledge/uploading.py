@@ -5,19 +5,18 @@ from typing import Any
 
 from django.contrib.auth.models import User
 from django.core.files import File
-from django.db import InterfaceError, OperationalError, connection, transaction
+from django.db import InterfaceError, OperationalError, transaction
 from procrastinate import RetryStrategy
 from procrastinate.contrib.django import app
 
 from knowledge.importing import ImportResult, import_file, printable
 from knowledge.models import KnowledgeBase, Upload
-from knowledge.reading import MAX_UPLOAD_BYTES
+from knowledge.reading import MAX_UPLOAD_BYTES, TOO_LARGE
 
 log = logging.getLogger(__name__)
 
 MOST_ATTEMPTS = 3
 DATABASE_DOWN = (OperationalError, InterfaceError)
-TOO_LARGE = f"文件超过 {MAX_UPLOAD_BYTES // 2**20} MB 的上限。请压缩其中的图片或拆分后上传。"
 
 
 def queue_upload(
@@ -45,12 +44,9 @@ def queue_upload(
 
 @app.task(name="knowledge.import_upload", retry=RetryStrategy(wait=10, retry_exceptions=DATABASE_DOWN))
 def import_upload(upload_id: int) -> None:
-    try:
-        upload = Upload.objects.filter(pk=upload_id).first()
-        if upload and upload.is_pending:
-            finish(upload, attempt(upload))
-    finally:
-        connection.close()
+    upload = Upload.objects.filter(pk=upload_id).first()
+    if upload and upload.is_pending:
+        finish(upload, attempt(upload))
 
 
 def attempt(upload: Upload) -> ImportResult:

@@ -5,7 +5,6 @@ from datetime import timedelta
 from urllib.parse import unquote, urlsplit
 
 from asgiref.sync import async_to_sync
-from django.db import connection
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 from procrastinate.contrib.django import app
@@ -85,18 +84,12 @@ def schedule_check(page: WatchedPage) -> None:
 # One at a time: a site is not flooded, and the worker stays free for uploads.
 @app.task(name="knowledge.check_page", lock="check_page")
 def check_page(page_id: int) -> None:
-    try:
-        if page := WatchedPage.objects.filter(pk=page_id).first():
-            check(page)
-    finally:
-        connection.close()
+    if page := WatchedPage.objects.filter(pk=page_id).first():
+        check(page)
 
 
 @app.periodic(cron="41 * * * *")
 @app.task(name="knowledge.check_due_pages", queueing_lock="check_due_pages")
 def check_due_pages(timestamp: int) -> None:
-    try:
-        for page in filter(is_due, WatchedPage.objects.exclude(every_days=WatchedPage.Interval.NEVER)):
-            schedule_check(page)
-    finally:
-        connection.close()
+    for page in filter(is_due, WatchedPage.objects.exclude(every_days=WatchedPage.Interval.NEVER)):
+        schedule_check(page)

@@ -9,11 +9,11 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from chat.admin.choosing import ArticlesField
-from chat.admin.pages import LinesField, staff, tag
+from chat.admin.pages import LinesField, tag
 from chat.models import ApprovedAnswer
 from chat.staff.approving import approve, retract, save_answer
 from chat.staff.roles import PUBLISHING
-from knowledge.admin.scoping import DepartmentScoped, ScopedFilter, in_departments
+from knowledge.admin.scoping import DepartmentScoped, ScopedFilter, in_departments, staff
 from knowledge.models import KnowledgeBase
 
 

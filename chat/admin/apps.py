@@ -11,6 +11,7 @@ from django.utils.html import format_html
 from chat.models import App, Prompt, ServiceLink
 from chat.pages.origins import parse_origins
 from knowledge.admin.scoping import DepartmentScoped, ScopedFilter, in_departments
+from knowledge.models import KnowledgeBase
 
 
 class ServiceLinkInline(DepartmentScoped, admin.StackedInline[ServiceLink, App]):
@@ -49,6 +50,11 @@ class AppAdmin(DepartmentScoped, admin.ModelAdmin[App]):
     @admin.display(description="网址", ordering="slug")
     def address(self, app: App) -> str:
         return format_html('<a href="{0}">{0}</a>', app.get_absolute_url()) if app.is_public else app.slug
+
+    def get_readonly_fields(self, request: HttpRequest, obj: App | None = None) -> list[str]:
+        """Making an app public publishes its documents, which is not for another department to decide."""
+        bases = obj.knowledge_bases.all() if obj and not obj.is_public else KnowledgeBase.objects.none()
+        return ["is_public"] if bases.exclude(pk__in=in_departments(bases, request)).exists() else []
 
     def get_form(self, request: HttpRequest, obj: App | None = None, change: bool = False, **kwargs: Any) -> Any:
         form = super().get_form(request, obj, change, **kwargs)

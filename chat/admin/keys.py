@@ -8,11 +8,11 @@ from django.db import models
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 
-from chat.admin.pages import page, staff, tag
+from chat.admin.pages import page, tag
 from chat.links import site_url
 from chat.models import ApiKey
 from chat.staff.roles import PUBLISHING
-from knowledge.admin.scoping import DepartmentScoped, in_departments
+from knowledge.admin.scoping import DepartmentScoped, in_departments, staff
 from knowledge.models import KnowledgeBase
 
 

@@ -1,19 +1,14 @@
 """What the admin's own pages share."""
 
-from typing import Any, cast
+from typing import Any
 
 from django import forms
 from django.contrib import admin
-from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest
 from django.template.response import TemplateResponse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
-
-
-def staff(request: HttpRequest) -> User:
-    return cast(User, request.user)
 
 
 def require(allowed: bool) -> None:

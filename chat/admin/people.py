@@ -12,8 +12,7 @@ from django.http import HttpRequest
 from procrastinate.contrib.django.admin import ProcrastinateJobAdmin
 from procrastinate.contrib.django.models import ProcrastinateJob
 
-from chat.admin.pages import staff
-from knowledge.admin.scoping import DepartmentScoped
+from knowledge.admin.scoping import DepartmentScoped, staff
 from knowledge.models import Department
 
 admin.site.site_header = admin.site.site_title = "GovQA 管理后台"

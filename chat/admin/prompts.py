@@ -11,14 +11,14 @@ from django.shortcuts import redirect
 from django.urls import path
 from django.utils.html import format_html
 
-from chat.admin.pages import LinesField, page, require, staff, tag, viewable
+from chat.admin.pages import LinesField, page, require, tag, viewable
 from chat.exchange import valid_question
 from chat.links import site_url
 from chat.models import App, Prompt
 from chat.refusals import Refusal
 from chat.rendering import render_pieces
 from chat.staff.prompts import MOST_TRIAL_QUESTIONS, badge_rates, put_live, save_prompt, try_draft, versions
-from knowledge.admin.scoping import DepartmentScoped, in_departments
+from knowledge.admin.scoping import DepartmentScoped, in_departments, staff
 
 
 class PromptForm(forms.ModelForm[Prompt]):

@@ -12,12 +12,12 @@ from django.shortcuts import redirect
 from django.urls import path
 
 from chat.admin.choosing import ArticlesField
-from chat.admin.pages import LinesField, page, require, staff, viewable
+from chat.admin.pages import LinesField, page, require, viewable
 from chat.models import ApprovedAnswer, Message, OpenQuestion
 from chat.staff.approving import approve, attach_wordings, merged, save_answer
 from chat.staff.roles import PUBLISHING
 from chat.staff.worklist import MOST_QUESTIONS, TROUBLES, Group, group_of, grouped, mark_handled, open_questions
-from knowledge.admin.scoping import DepartmentScoped, in_departments
+from knowledge.admin.scoping import DepartmentScoped, in_departments, staff
 from knowledge.models import KnowledgeBase
 
 ANSWERING = "chat.add_approvedanswer"

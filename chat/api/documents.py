@@ -22,8 +22,8 @@ from chat.refusals import Refusal
 from knowledge.editing import DOCUMENT_FIELDS, save_document
 from knowledge.models import Document, KnowledgeBase, Upload
 from knowledge.publishing import NotPublishable, lock_finished, publish, withdraw
-from knowledge.reading import MAX_UPLOAD_BYTES
-from knowledge.uploading import TOO_LARGE, queue_upload
+from knowledge.reading import MAX_UPLOAD_BYTES, TOO_LARGE
+from knowledge.uploading import queue_upload
 from knowledge.versions import assign_series
 
 router = Router(tags=["文档"])

@@ -41,7 +41,10 @@ def approve(answer: ApprovedAnswer, user: User) -> None:
     base = answer.knowledge_base
     lock_knowledge_base(base.pk)
     article = answer.article
-    if article is None or not article.document.is_in_force:
+    if article and not article.document.is_in_force:
+        delete_article(article, user)  # Its old words must not come back if that document does.
+        article = None
+    if article is None:
         article = Article(document=faq_of(base, user))
     article.clause, article.text, article.phrasings = answer.question, answer.answer, answer.phrasings
     if article.pk:

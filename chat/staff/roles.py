@@ -8,7 +8,7 @@ PUBLISHING = "knowledge.publish_document"
 # Only superusers arrange departments, and nobody rewrites the record of what was answered.
 READ_ONLY = {"department", "conversation", "message", "citation", "counter"}
 # These have no draft: a change reaches citizens or other systems at once.
-LIVE = {"knowledgebase", "app", "servicelink", "apikey"}
+LIVE = {"knowledgebase", "app", "servicelink", "apikey", "glossaryentry"}
 
 
 def ensure_roles() -> None:

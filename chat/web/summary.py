@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from chat.citations.pieces import Piece, Style
 from chat.database import in_database
 from chat.draft import Draft
-from chat.exchange import Exchange, Turn, valid_question
+from chat.exchange import Exchange, Turn, valid_question, within_capacity
 from chat.generation import paragraph, write
 from chat.grounding import may_use_model
 from chat.masking import mask
@@ -41,12 +41,13 @@ async def search_web(query: str) -> WebResult:
     question, draft = mask(valid_question(query)), Draft()
     if not settings.SEARXNG_URL:
         raise Refusal(503, "没有启用网页搜索。请管理员设置 GOVQA_SEARXNG_URL。")
-    if miss := await find_pages(draft, question):
-        return WebResult(answer=MISSES[miss], status=miss, sources=[])
-    instructions = await in_database(web_instructions) if settings.CHAT_MODEL else None
-    async with aclosing(summarise(draft, instructions)) as pieces:
-        async for piece in pieces:
-            draft.add(piece)
+    with within_capacity():
+        if miss := await find_pages(draft, question):
+            return WebResult(answer=MISSES[miss], status=miss, sources=[])
+        instructions = await in_database(web_instructions) if settings.CHAT_MODEL else None
+        async with aclosing(summarise(draft, instructions)) as pieces:
+            async for piece in pieces:
+                draft.add(piece)
     draft.close()
     return WebResult(answer=draft.message.answer, status="web", sources=source_results(draft.sources))
 

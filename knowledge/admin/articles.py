@@ -11,8 +11,8 @@ from django.urls import URLPattern, path, reverse
 from django.utils.text import Truncator
 from django.views.decorators.http import require_POST
 
-from knowledge.admin.editable import EditableAdmin, GuardedForm, may_edit, number, staff
-from knowledge.admin.scoping import ScopedFilter, in_departments
+from knowledge.admin.editable import EditableAdmin, GuardedForm, may_edit, number
+from knowledge.admin.scoping import ScopedFilter, in_departments, staff
 from knowledge.editing import ARTICLE_FIELDS, delete_article, insert_article, move_article, save_article
 from knowledge.models import Article, Document
 from knowledge.versions import lock_knowledge_base

@@ -11,12 +11,12 @@ from django.db.models import QuerySet
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, path
-from django.views.decorators.http import require_POST
+from django.views.decorators.http import require_POST, require_safe
 
 from knowledge.admin.articles import outline_url
 from knowledge.admin.document_forms import DocumentForm, other_series
-from knowledge.admin.editable import EditableAdmin, may_publish, may_touch, number, staff
-from knowledge.admin.scoping import ScopedFilter
+from knowledge.admin.editable import EditableAdmin, may_publish, may_touch, number
+from knowledge.admin.scoping import ScopedFilter, staff
 from knowledge.differences import Change, matched
 from knowledge.editing import deleted_articles, insert_article, save_document
 from knowledge.models import Document
@@ -57,8 +57,8 @@ class DocumentAdmin(EditableAdmin):
 
     def get_urls(self) -> list[URLPattern]:
         views: dict[str, Callable[..., Any]] = {
-            "original": self.original_view,
-            "compare": self.compare_view,
+            "original": require_safe(self.original_view),
+            "compare": require_safe(self.compare_view),
             "restore": require_POST(self.restore_view),
         }
         own = [

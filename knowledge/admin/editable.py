@@ -5,7 +5,6 @@ from typing import Any, ClassVar
 
 from django import forms
 from django.contrib import admin
-from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
@@ -18,12 +17,6 @@ from knowledge.models import Article, Document
 from knowledge.versions import lock_knowledge_base
 
 STYLE = {"all": ["admin-knowledge.css"]}
-
-
-def staff(request: HttpRequest) -> User:
-    if not isinstance(request.user, User):
-        raise PermissionDenied
-    return request.user
 
 
 def may_publish(request: HttpRequest) -> bool:

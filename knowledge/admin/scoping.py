@@ -4,10 +4,18 @@ from typing import Any, TypeVar
 
 from django.contrib import admin
 from django.contrib.admin.options import BaseModelAdmin
+from django.contrib.auth.models import User
+from django.core.exceptions import PermissionDenied
 from django.db.models import Field, Model, QuerySet
 from django.http import HttpRequest
 
 M = TypeVar("M", bound=Model)
+
+
+def staff(request: HttpRequest) -> User:
+    if not isinstance(request.user, User):
+        raise PermissionDenied
+    return request.user
 
 
 def in_departments(rows: QuerySet[M], request: HttpRequest) -> QuerySet[M]:
@@ -15,7 +23,7 @@ def in_departments(rows: QuerySet[M], request: HttpRequest) -> QuerySet[M]:
     path = getattr(rows.model, "department_path", None)
     if path is None or request.user.is_superuser:
         return rows
-    return rows.filter(**{f"{path}__in": request.user.departments.all()})  # type: ignore[union-attr]
+    return rows.filter(**{f"{path}__in": staff(request).departments.all()})
 
 
 class DepartmentScoped(BaseModelAdmin[Any]):

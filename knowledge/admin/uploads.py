@@ -10,8 +10,8 @@ from django.template.loader import render_to_string
 from django.template.response import TemplateResponse
 
 from knowledge.admin.document_forms import UploadForm
-from knowledge.admin.editable import STYLE, may_publish, staff
-from knowledge.admin.scoping import DepartmentScoped, ScopedFilter, in_departments
+from knowledge.admin.editable import STYLE, may_publish
+from knowledge.admin.scoping import DepartmentScoped, ScopedFilter, in_departments, staff
 from knowledge.models import KnowledgeBase, Upload
 from knowledge.uploading import queue_upload
 

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from django.db import connection, transaction
+from django.db import transaction
 from procrastinate.contrib.django import app
 from procrastinate.exceptions import AlreadyEnqueued
 
@@ -12,13 +12,9 @@ from knowledge.search.indexing import catch_up, is_behind
 @app.periodic(cron="* * * * *")
 @app.task(name="knowledge.catch_up_index", lock="catch_up_index", queueing_lock="catch_up_index")
 def catch_up_index(timestamp: int = 0) -> None:
-    try:
-        # The minutely run, which has a timestamp, first makes sure that there is work, so as not to load the embedder.
-        if not timestamp or is_behind():
-            catch_up()
-    finally:
-        if not connection.in_atomic_block:
-            connection.close()
+    # The minutely run, which has a timestamp, first makes sure that there is work, so as not to load the embedder.
+    if not timestamp or is_behind():
+        catch_up()
 
 
 def schedule_catch_up() -> None:

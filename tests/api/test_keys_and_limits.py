@@ -121,3 +121,26 @@ def test_past_capacity_a_question_is_turned_away_until_there_is_room(ask, http, 
     assert (refused.status_code, refused.headers["Retry-After"]) == (503, "5")
     assert first.result()["status"] == "answered"
     assert ask(HOW_LONG)["status"] == "quoted"
+
+
+@pytest.mark.parametrize("path", ["/api/v1/knowledge-bases/permits/documents", "/admin/knowledge/upload/add/"])
+def test_only_those_who_may_upload_can_send_a_large_body(http, key, path):
+    assert http.post(path, content=(b" " * 2**20 for _ in range(17)), headers=key).status_code == 413
+
+
+def test_a_manager_can_send_a_large_file(http, app, monkeypatch):
+    monkeypatch.setattr("chat.api.documents.WAIT_SECONDS", 0)
+    files, headers = {"file": ("large.txt", b" " * 17 * 2**20)}, make_key(can_manage=True)
+    assert http.post("/api/v1/knowledge-bases/permits/documents", files=files, headers=headers).status_code == 202
+
+
+def test_a_visitor_cannot_dodge_the_rate_with_a_forwarding_header(http, app, settings):
+    settings.VISITOR_RATE = 2
+    headers = {"X-GovQA-Visitor": "a" * 64, "X-Requested-With": "fetch"}
+    statuses = [
+        http.post(
+            "/apps/permits/ask/", data={"question": HOW_LONG}, headers=headers | {"X-Forwarded-For": f"127.0.1.{n}"}
+        ).status_code
+        for n in range(3)
+    ]
+    assert statuses == [200, 200, 429]

@@ -1,8 +1,9 @@
 import threading
 
 import pytest
+from django.db import OperationalError
 
-from chat.models import Message
+from chat.models import Citation, Message
 from tests.api.test_chat import FIFTEEN_DAYS, HOW_LONG
 from tests.support.library import PERMIT_TITLE
 from tests.support.serving import free_port
@@ -79,3 +80,13 @@ def test_earlier_answers_survive_a_failure(ask, model):
     before = Message.objects.values().get()
     assert ask("居住证多久签注一次？", conversation_id=first["conversation_id"])["status"] == "quoted"
     assert Message.objects.values().get(pk=first["message_id"]) == before
+
+
+def test_an_answer_is_stored_after_its_first_transaction_fails(ask, monkeypatch):
+    def fail_once(*_):
+        monkeypatch.undo()
+        raise OperationalError
+
+    monkeypatch.setattr(Citation.objects, "bulk_create", fail_once)
+    result = ask(HOW_LONG)
+    assert Message.objects.get(conversation=result["conversation_id"]).citations.count() == len(result["sources"])

@@ -12,7 +12,8 @@ AWKWARD = ["\x00", "居住证\x00签注", "\ud800", "居住证\udfff", "' OR 1=1
 
 
 @pytest.fixture
-def manager(app):
+def manager(app, monkeypatch):
+    monkeypatch.setattr("chat.api.documents.WAIT_SECONDS", 0)  # no worker runs here
     return make_key(can_manage=True, rate=0)
 
 

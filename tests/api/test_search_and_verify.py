@@ -25,3 +25,13 @@ def test_verify_locates_each_claim_in_the_submitted_text(http, key):
 def test_verify_without_passages_supports_nothing(http, key):
     result = http.post("/api/v1/verify", json={"answer": "居住证每年签注一次。", "passages": []}, headers=key).json()
     assert [claim["verdict"] for claim in result["claims"]] == ["unsupported"]
+
+
+def test_verify_asks_the_judge(http, key, model, settings):
+    settings.JUDGE_MODEL = "judge"
+    model.will_say('{"verdict": "unsupported"}', model="judge")
+    request = {
+        "answer": "公安机关会在受理之日起15天内发放居住证。",
+        "passages": [{"document": "办法", "text": PERMIT["第四条"]}],
+    }
+    assert http.post("/api/v1/verify", json=request, headers=key).json()["claims"][0]["verdict"] == "unsupported"

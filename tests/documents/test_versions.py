@@ -169,3 +169,17 @@ def test_dated_guides_with_no_issuer_are_versions_only_if_the_title_says_whose(b
 def test_a_final_text_with_its_consultations_very_words_is_published(base):
     bring(base, rule(title=f"{TITLE}（征求意见稿）"))
     assert bring(base, OLD).is_in_force
+
+
+def test_two_attachments_of_one_page_stay_apart(base):
+    for data in (OLD, guide("东区")):
+        bring(base, data, official_url="https://www.example.gov.cn/notice")
+    assert len(in_force()) == 2
+
+
+def test_the_same_words_under_a_new_number_are_a_new_version(base):
+    def issued(year):
+        return OLD.replace(TITLE.encode(), f"{TITLE}\n\n测政发〔{year}〕1号\n\n发布日期：{year}年3月1日".encode())
+
+    bring(base, issued(2020))
+    assert [bring(base, issued(2025))] == in_force()
