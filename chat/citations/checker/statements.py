@@ -12,6 +12,7 @@ from chat.citations.checker.terms import Term
 _FRAMING = pattern("claims.framing")
 _ADVICE = pattern("claims.advice")
 _CIRCUMSTANCE = pattern("claims.circumstance")
+_OPINION = pattern("claims.opinion")
 _ASKER = pattern("claims.asker")
 _DEMAND = pattern("claims.demand")
 _BARE_ANSWER = pattern("claims.bare_answer")
@@ -34,6 +35,11 @@ class Statement:
     @property
     def is_advice(self) -> bool:
         return bool(_ADVICE.search(self.text))
+
+    @property
+    def is_opinion(self) -> bool:
+        """Hedged, or drawn as a conclusion."""
+        return bool(_OPINION.search(self.text))
 
     def echoes(self, term: Term, clause: Clause) -> bool:
         """Whether a word is the asker's own. The asker's guess is no source for an office or a demand."""

@@ -10,7 +10,6 @@ from pathlib import Path
 
 from chat.citations.checker.clauses import SAME, Vocabulary
 from chat.citations.checker.conflicts.denials import unmatched_denials
-from chat.citations.checker.lexicon import pattern
 from chat.citations.checker.pairs import Alignment
 from chat.citations.checker.statements import demands
 from chat.citations.checker.terms import HEAVY, Term
@@ -18,10 +17,9 @@ from chat.citations.checker.terms import HEAVY, Term
 WEIGHTS_FILE = Path(__file__).with_name("support.json")
 WEIGHTS: dict[str, float] = json.loads(WEIGHTS_FILE.read_text(encoding="utf-8"))
 # Every other measure counts against a claim.
-IN_FAVOUR = ("unasked words aligned", "source clause said", "opening said", "ending said")
+IN_FAVOUR = ("unasked words aligned", "source clause said", "ending said")
 # Well above a half, because a wrong blue badge does more harm than a missing one.
 _LIKELY_ENOUGH = 0.7
-_OPINION = pattern("claims.opinion")
 
 
 def suffices(alignment: Alignment) -> bool:
@@ -34,7 +32,7 @@ def likelihood(measures: Mapping[str, float]) -> float:
 
 def measure(alignment: Alignment) -> dict[str, float]:
     statement = alignment.statement
-    tone = {"opinion": float(bool(_OPINION.search(statement.text))), "advice": float(statement.is_advice)}
+    tone = {"opinion": float(statement.is_opinion), "advice": float(statement.is_advice)}
     return _of_claim(alignment) | _of_source(alignment) | tone
 
 
@@ -60,11 +58,10 @@ def _of_claim(alignment: Alignment) -> dict[str, float]:
 
 def _of_source(alignment: Alignment) -> dict[str, float]:
     """How much of the provisions the claim says: a few shared words are not a restatement."""
-    said, asked = alignment.said.share_of, alignment.statement.asked.share_of
+    said = alignment.said.share_of
     provisions = [provision.clauses for provision in alignment.provisions if provision.clauses]
     return {
         "source clause said": max((said(pair.main.words) for pair in alignment.pairs if pair.main), default=0),
-        "opening said": min((max(said(first.words), asked(first.words)) for first, *_ in provisions), default=0),
         "ending said": max((said(last.words) for *_, last in provisions), default=0),
     }
 

@@ -65,7 +65,8 @@ def _restates(pair: Pair, alignment: Alignment) -> bool:
 def _contradicts(objection: Objection, alignment: Alignment) -> bool:
     """Only a claim that keeps close to its source can be said to contradict it. A figure or a name needs less."""
     if objection.reason in (Reason.NEGATION, Reason.MODALITY, Reason.CONDITION):
-        return alignment.share >= 0.55 or objection.pair.share >= 0.7
+        is_close = alignment.share >= 0.55 or objection.pair.share >= 0.7
+        return is_close and not alignment.statement.is_opinion
     return objection.reason is not Reason.UNCONFIRMED
 
 

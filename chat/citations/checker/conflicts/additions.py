@@ -5,10 +5,12 @@ from collections.abc import Iterator
 
 from chat.citations.checker.clauses import SAME
 from chat.citations.checker.conflicts.objection import Objection, unfounded
+from chat.citations.checker.lexicon import pattern
 from chat.citations.checker.pairs import Alignment, Pair
 from chat.citations.checker.statements import demands
 from chat.citations.checker.terms import HEAVY, Term
 
+_PAPER_ENDING = pattern("clauses.paper_ending")
 _BETWEEN_ITEMS = re.compile(r"、|以及|和|及|\band\b")
 
 
@@ -67,13 +69,15 @@ def replaced_thing(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
 
 def added_paper(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
     """A certificate or form that the article does not name, or names for another case only."""
-    lacks_one = any(term.kind == "paper" and alignment.said.score(term) < SAME for term, _ in pair.unsaid)
     for term in pair.clause.words:
         if term.kind != "paper":
             continue
+        lacks_one = any(_PAPER_ENDING.search(t.word) and alignment.said.score(t) < SAME for t, _ in pair.unsaid)
         holders = alignment.candidates.holders(term)
         is_elsewhere = holders and not any(
             p.is_listed_with(pair.provision) or p in alignment.provisions for p in holders
         )
-        if alignment.known[term] <= 0.55 or (lacks_one and is_elsewhere and demands(pair.clause)):
+        if alignment.known[term] <= (0.6 if lacks_one else 0.55) or (
+            lacks_one and is_elsewhere and demands(pair.clause)
+        ):
             yield unfounded(pair, alignment, term)

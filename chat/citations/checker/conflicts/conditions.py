@@ -6,7 +6,6 @@ from chat.citations.checker.clauses import SAME, Clause, likeness
 from chat.citations.checker.conflicts.objection import Objection, differs
 from chat.citations.checker.lexicon import OPPOSITES, pattern
 from chat.citations.checker.pairs import Alignment, Pair
-from chat.citations.checker.provisions import Provision
 from chat.citations.checker.terms import HEAVY, LIGHT, Term
 from chat.citations.findings import Reason
 
@@ -49,25 +48,6 @@ def one_for_all(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
     needs_one = "all" not in stated and ("any" in stated or ("or" in stated and "and" not in stated))
     if ("any" in said and needs_all) or ("all" in said and needs_one):
         yield differs(Reason.CONDITION, pair, alignment, pair.clause, pair.main or provision.stated[-1])
-
-
-def alternatives_joined(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
-    """Two items of a 之一 list, given as if both were needed."""
-    statement, lead = alignment.statement, pair.provision.lead or pair.provision
-    said = {role for clause in statement.clauses for role in clause.roles}
-    if "any" not in lead.roles or said & {"or", "any"}:
-        return
-    if not (_TOGETHER.search(statement.text) or {"with", "must"} <= pair.clause.roles):
-        return
-    items = [other for other in alignment.neighbours(lead) if other.lead is lead]
-    named = [item for item in items if alignment.said.share_of(_own_words(item, items)) >= 0.7]
-    if len(named) > 1 and lead.clauses:
-        yield differs(Reason.CONDITION, Pair(pair.clause, lead), alignment, pair.clause, lead.clauses[-1])
-
-
-def _own_words(item: Provision, items: list[Provision]) -> list[Term]:
-    others = [other.vocabulary for other in items if other is not item]
-    return [t for clause in item.clauses for t in clause.words if all(other.score(t) < 1 for other in others)]
 
 
 def changed_joiner(pair: Pair, alignment: Alignment) -> Iterator[Objection]:

@@ -12,6 +12,7 @@ from chat.citations.checker.terms import HEAVY, LIGHT, Term
 from chat.citations.findings import Reason
 
 _CHARGE = pattern("figures.charge")
+_FEE = pattern("figures.fee")
 _PAYMENT = Vocabulary(read_clauses(",".join(sorted(PAYING))))
 
 
@@ -74,7 +75,7 @@ def _other_fees(source: Clause, provision: Provision, alignment: Alignment) -> I
     for other in [provision, *alignment.neighbours(provision)]:
         for clause in other.clauses:
             is_contrast = _waives(source) and other is provision and clause.start > source.start
-            is_priced = is_contrast or _names_fee(clause) or any(_PAYMENT.score(term) >= SAME for term in clause.words)
+            is_priced = is_contrast or _names_fee(clause) or _FEE.search(clause.text)
             if clause is not source and is_priced and not any(amounts.score(term) == 1 for term in _sums(clause)):
                 yield other, clause
 

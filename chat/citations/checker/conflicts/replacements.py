@@ -20,16 +20,19 @@ def replaced_word(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
     if not pair.main or pair.clause.is_label:
         return
     for before, run, after in _gaps(pair):
-        new = [term for term in run if term.weight >= HEAVY and not _is_accounted_for(term, pair, alignment)]
-        new = new or [term for term in run if term.weight >= HEAVY and _is_from_parallel(term, before, after, pair)]
-        if not new or len(run) > _LONGEST_RUN or not _is_near_verbatim(run, pair, alignment):
+        if len(run) > _LONGEST_RUN or not _is_near_verbatim(run, pair, alignment):
             continue
-        is_enclosed = bool(before and after)
+        # The dictionary cuts a word that it lacks into characters, each of half the weight.
+        is_cut_up = len(run) > 1 and all(len(term.word) == 1 for term in run)
+        heavy = [term for term in run if (term.weight >= HEAVY or is_cut_up) and not term.figure]
+        crossed = [term for term in heavy if _is_from_parallel(term, before, after, pair)]
+        new = crossed or [term for term in heavy if not _is_accounted_for(term, pair, alignment)]
+        is_enclosed = bool((before and after) or crossed)
         gaps = _between(before, after, pair.main)
         short = [gap for gap in gaps if sum(term.weight > LIGHT for term in gap) <= _LONGEST_RUN + is_enclosed]
         for term, old in product(new, chain(*short, _subject(run, pair.clause, pair.main))):
             if _displaces(term, old, pair, alignment) and (is_enclosed or _is_same_class(term, old)):
-                yield differs(Reason.UNCONFIRMED, pair, alignment, term, old)
+                yield differs(Reason.UNCONFIRMED, pair, alignment, pair.clause, pair.main)
 
 
 def _is_from_parallel(term: Term, before: Term | None, after: Term | None, pair: Pair) -> bool:
@@ -37,7 +40,7 @@ def _is_from_parallel(term: Term, before: Term | None, after: Term | None, pair:
     clauses = {link.clause for link in pair.options[term] if link.score == 1 and link.clause in pair.provision.clauses}
     parallel = [clause for clause in clauses if clause.roles & {"may", "must", "not"} and not clause.is_condition]
     anchors = filter(None, (before, after))
-    return not term.figure and any(link.clause in parallel for anchor in anchors for link in pair.options[anchor])
+    return any(link.clause in parallel for anchor in anchors for link in pair.options[anchor])
 
 
 def _displaces(term: Term, old: Term, pair: Pair, alignment: Alignment) -> bool:
@@ -45,9 +48,15 @@ def _displaces(term: Term, old: Term, pair: Pair, alignment: Alignment) -> bool:
     said = sum(link.score >= SAME for link in alignment.said.matches(old))
     mains = {other.main for other in alignment.pairs if other.provision is pair.provision}
     stated = sum(link.score == 1 and link.clause in mains for link in pair.provision.vocabulary.matches(old))
-    if old.figure or said >= stated:
+    if old.figure or said >= stated or _share_root(term.word, old.word):
         return False
     return old.weight >= HEAVY or (term.weight >= 1 and alignment.known[term] <= 0.5)
+
+
+def _share_root(word: str, other: str) -> bool:
+    """Rival words share a character in the same place (初审, 复审). In another place it marks kin (修理, 维修)."""
+    is_crossed = word[0] == other[-1] or word[-1] == other[0]
+    return is_crossed and not word.isascii() and word[0] != other[0] and word[-1] != other[-1]
 
 
 def _is_same_class(term: Term, other: Term) -> bool:
@@ -88,7 +97,7 @@ def _subject(run: list[Term], clause: Clause, source: Clause) -> list[Term]:
 
 
 def _is_accounted_for(term: Term, pair: Pair, alignment: Alignment) -> bool:
-    if term.figure or any(link.score >= _RELATED for link in pair.options[term]):
+    if any(link.score >= _RELATED for link in pair.options[term]):
         return True
     holders = alignment.candidates.holders(term)
     is_listed = any(other.is_listed_with(pair.provision) or other in alignment.provisions for other in holders)
@@ -97,5 +106,5 @@ def _is_accounted_for(term: Term, pair: Pair, alignment: Alignment) -> bool:
 
 def _is_near_verbatim(run: list[Term], pair: Pair, alignment: Alignment) -> bool:
     rest = [(t, p) for p in alignment.pairs if p.provision is pair.provision for t in p.clause.words if t not in run]
-    kept = sum(term.weight for term, other in rest if term in other.firm and other.firm[term].score == 1)
+    kept = sum(t.weight * (1 if p.firm[t].score == 1 else 0.3) for t, p in rest if t in p.firm)
     return kept >= max(1.5, _NEAR_VERBATIM * sum(term.weight for term, _ in rest))
