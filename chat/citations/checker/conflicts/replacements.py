@@ -6,18 +6,20 @@ from itertools import chain, groupby, product
 from chat.citations.checker.clauses import SAME, Clause, likeness
 from chat.citations.checker.conflicts.objection import Objection, differs
 from chat.citations.checker.pairs import Alignment, Pair
+from chat.citations.checker.statements import demands
 from chat.citations.checker.terms import HEAVY, LIGHT, Term
 from chat.citations.findings import Reason
 
 _LONGEST_RUN = 2
 # In a looser rewording, a new word is more likely a synonym that no list has.
-_NEAR_VERBATIM = 0.85
+# The doubt goes against the claim sooner where it says what to bring or pay.
+_NEAR_VERBATIM, _NEAR_FOR_DEMAND = 0.93, 0.85
 _RELATED = 0.6
 
 
 def replaced_word(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
     """The claim and its source agree on both sides of a word, and differ in that word: 由银行销毁 for 由银行封存."""
-    if not pair.main or pair.clause.is_label:
+    if not pair.main or pair.clause.is_label or pair.clause.text in pair.provision.text:
         return
     for before, run, after in _gaps(pair):
         if len(run) > _LONGEST_RUN or not _is_near_verbatim(run, pair, alignment):
@@ -107,4 +109,5 @@ def _is_accounted_for(term: Term, pair: Pair, alignment: Alignment) -> bool:
 def _is_near_verbatim(run: list[Term], pair: Pair, alignment: Alignment) -> bool:
     rest = [(t, p) for p in alignment.pairs if p.provision is pair.provision for t in p.clause.words if t not in run]
     kept = sum(t.weight * (1 if p.firm[t].score == 1 else 0.3) for t, p in rest if t in p.firm)
-    return kept >= max(1.5, _NEAR_VERBATIM * sum(term.weight for term, _ in rest))
+    needed = _NEAR_FOR_DEMAND if demands(pair.clause) else _NEAR_VERBATIM
+    return kept >= max(1.5, needed * sum(term.weight for term, _ in rest))
