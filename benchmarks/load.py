@@ -156,7 +156,7 @@ def importing(path: Path) -> Iterator[subprocess.Popen[bytes]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--knowledge-base", default="statutes")
-    parser.add_argument("--workers", type=int, default=1)
+    parser.add_argument("--workers", type=int, default=2)
     parser.add_argument("--importing", type=Path, help="a file or folder to import during a second run")
     options = parser.parse_args()
     model_port = free_port()

@@ -44,8 +44,10 @@ async def stream_reply(messages: ChatMessages) -> AsyncGenerator[str, None]:
     deadline = loop.time() + settings.MODEL_TIMEOUT * LONGEST_ANSWER_IN_TIMEOUTS
     length, finish = 0, None
     try:
-        stream = await client().chat.completions.create(
-            model=settings.CHAT_MODEL, messages=messages, stream=True, extra_body=settings.CHAT_OPTIONS
+        # As plain dictionaries: building the client's models for each token is costly with hundreds of streams.
+        body = {**settings.CHAT_OPTIONS, "model": settings.CHAT_MODEL, "messages": messages, "stream": True}
+        stream: openai.AsyncStream[Any] = await client().post(
+            "/chat/completions", body=body, cast_to=object, stream=True, stream_cls=openai.AsyncStream[object]
         )
         async with stream:
             while not finish and length < LONGEST_REPLY:
@@ -54,9 +56,9 @@ async def stream_reply(messages: ChatMessages) -> AsyncGenerator[str, None]:
                     chunk = await anext(stream, None)
                 if chunk is None:
                     break
-                for choice in (chunk.choices or [])[:1]:
-                    finish = choice.finish_reason
-                    if text := "" + (getattr(choice.delta, "content", None) or ""):
+                for choice in (chunk.get("choices") or [])[:1]:
+                    finish = choice.get("finish_reason")
+                    if text := "" + ((choice.get("delta") or {}).get("content") or ""):
                         length += len(text)
                         yield text
     except FAILURES as error:

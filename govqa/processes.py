@@ -1,5 +1,6 @@
 """What runs in each child of `serve`."""
 
+import ctypes
 import gc
 import os
 import socket
@@ -30,7 +31,11 @@ def run_web(descriptor: int) -> None:
     warm_up()
     Checker([Passage("办法", "", "十五日内办结。")]).check("15天内办好。")  # loads its dictionaries
     connection.close()
+    return_freed_memory()
     gc.freeze()
+    gc.set_threshold(50_000)  # checking makes many short-lived objects, and each collection walks every open stream
+    # A search gives up the GIL at each query, and would then wait 5 ms behind the busy event loop to get it back.
+    sys.setswitchinterval(0.0005)
     threading.Thread(target=warn_about_services, daemon=True).start()
     config = uvicorn.Config(
         application,
@@ -44,6 +49,13 @@ def run_web(descriptor: int) -> None:
         timeout_graceful_shutdown=DRAIN_SECONDS,
     )
     uvicorn.Server(config).run([socket.socket(fileno=descriptor)])
+
+
+def return_freed_memory() -> None:
+    """Loading the tokenizer and the keyword index leaves much that glibc would keep."""
+    gc.collect()
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        trim(0)
 
 
 def run_worker() -> None:

@@ -27,7 +27,8 @@ class Child:
     def start(self) -> subprocess.Popen[bytes]:
         return subprocess.Popen(
             [sys.executable, "-P", "-m", "govqa.processes", self.role, *map(str, self.descriptors)],
-            env={**os.environ, "PYTHONPATH": str(settings.PACKAGE.parent)},
+            # By default glibc gives each of hundreds of threads its own memory arena.
+            env={"MALLOC_ARENA_MAX": "2", **os.environ, "PYTHONPATH": str(settings.PACKAGE.parent)},
             # The child exits when this pipe closes, so a SIGKILL here leaves no orphan on the port.
             stdin=subprocess.PIPE,
             pass_fds=self.descriptors,

@@ -45,7 +45,7 @@ class Installation:
 
     def serve(self, *options, port=None):
         port = port or free_port()
-        process = self.start("serve", "--port", port, *options)
+        process = self.start("serve", "--port", port, "--workers", 1, *options)
         process.port, process.url = port, f"http://127.0.0.1:{port}"
         wait_until(lambda: process.poll() is not None or is_healthy(process.url), seconds=300)
         assert process.poll() is None, process.log.read_text()

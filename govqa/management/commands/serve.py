@@ -1,4 +1,5 @@
 import errno
+import os
 import secrets
 import signal
 import socket
@@ -25,7 +26,7 @@ class Command(BaseCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--host", default="127.0.0.1")
         parser.add_argument("--port", type=int, default=8000)
-        parser.add_argument("--workers", type=int, default=1, metavar="N", help="网站进程数")
+        parser.add_argument("--workers", type=int, default=min(2, os.cpu_count() or 1), metavar="N", help="网站进程数")
         parser.add_argument("--demo", action="store_true", help="加入示例应用（只加一次）")
         parser.add_argument("--no-jobs", action="store_true", help="不启动后台任务进程，由别处的 worker 命令承担")
 
