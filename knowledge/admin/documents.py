@@ -6,7 +6,7 @@ from typing import Any
 
 from django.contrib import admin, messages
 from django.contrib.auth.models import User
-from django.db import transaction
+from django.db import models, transaction
 from django.db.models import QuerySet
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -43,6 +43,7 @@ class StandingFilter(admin.SimpleListFilter):
 @admin.register(Document)
 class DocumentAdmin(EditableAdmin):
     form = DocumentForm
+    formfield_overrides = {models.URLField: {"assume_scheme": "https"}}
     list_display = ["title", "standing", "knowledge_base", "issued_on", "effective_on", "expires_on"]
     list_filter = [("knowledge_base", ScopedFilter), "status", StandingFilter]
     list_select_related = ["knowledge_base"]

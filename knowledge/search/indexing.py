@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 from django.db import connection, transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from knowledge.models import Article, IndexedArticle, IndexedDocument, VectorSpace, WindowVector
 from knowledge.search import terms
@@ -20,6 +20,8 @@ KEYWORD_BATCH, VECTOR_BATCH = 2000, 200
 # How far a window's vector leans towards its document's title and chapter.
 HEADING_SHARE = 0.3
 PROBE = "居住证"
+# An import embeds its own articles, so catching up must not do the same work beside it.
+SETTLED = Q(document__importing=False)
 
 
 def index_articles(articles: Sequence[Article], progress: Callable[[int, int], None] | None = None) -> None:
@@ -41,21 +43,23 @@ def unembedded(embedder: Embedder) -> QuerySet[Article]:
 def is_behind() -> bool:
     return (
         VectorSpace.objects.count() > 1
-        or unembedded(current_embedder()).exists()
+        or unembedded(current_embedder()).filter(SETTLED).exists()
         or IndexedArticle.objects.exclude(terms_version=terms.VERSION).exists()
     )
 
 
 def catch_up() -> None:
     """Indexes whatever an outage, a crash, an upgrade or a change of embedder left behind."""
-    for batch in _batches(_ids(Article.objects.exclude(indexed__terms_version=terms.VERSION)), KEYWORD_BATCH):
+    for batch in _batches(
+        _ids(Article.objects.filter(SETTLED).exclude(indexed__terms_version=terms.VERSION)), KEYWORD_BATCH
+    ):
         _write_keywords(batch)
     embedder = current_embedder()
     probe = embedder.embed([PROBE], bulk=True)
     space = None if probe is None else open_space(embedder, probe.shape[1])
     if not space:
         return
-    waiting = Article.objects.exclude(indexed__space=space)
+    waiting = Article.objects.filter(SETTLED).exclude(indexed__space=space)
     batches = list(_batches(_ids(waiting), VECTOR_BATCH))
     # In a new order each time, so that a text that the service always refuses holds up only its own batch.
     secrets.SystemRandom().shuffle(batches)
