@@ -24,6 +24,7 @@ LONGEST_REWRITE = 200
 @dataclass(frozen=True)
 class Found:
     missing: str  # says so where the question names an article that its law lacks
+    is_courtesy: bool
     matching_app: Recommendation | None
 
 
@@ -61,7 +62,7 @@ def look_up(exchange: Exchange, rewritten: str) -> Found:
         for passage, hit in zip(passages, retrieval.hits, strict=True)
     ]
     match = best_match(exchange.question, list(offers.values())) if offers else None
-    return Found(retrieval.missing, None if match is None else list(offers)[match])
+    return Found(retrieval.missing, retrieval.is_courtesy, None if match is None else list(offers)[match])
 
 
 def retrieve_for(exchange: Exchange, rewritten: str) -> Retrieval:

@@ -6,6 +6,7 @@ from chat.draft import Draft
 from chat.generation import paragraph
 from chat.models import App
 
+INVITATION = "很高兴为您服务。想办什么事、有什么疑问，请直接告诉我。"
 NOTHING_FOUND = "抱歉，没有在知识库中找到与这个问题相关的规定。您可以换个说法再问一次。"
 
 

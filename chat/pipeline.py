@@ -6,6 +6,7 @@ from collections.abc import AsyncGenerator
 from contextlib import aclosing
 
 from django.db import DatabaseError
+from django.utils import timezone
 
 from chat.citations.pieces import Piece
 from chat.database import in_database
@@ -15,7 +16,7 @@ from chat.generation import paragraph, write
 from chat.grounding import Found, find_grounds, instructions_for
 from chat.masking import mask, storable
 from chat.models import Message
-from chat.not_found import apology, referral
+from chat.not_found import INVITATION, apology, referral
 from chat.refusals import database_unavailable
 from chat.storing import complete_record, store
 from chat.web.fallback import web_query
@@ -62,6 +63,11 @@ def mask_personal_data(exchange: Exchange) -> None:
 
 async def checked_pieces(exchange: Exchange, found: Found) -> AsyncGenerator[Piece, None]:
     draft = exchange.draft
+    if found.is_courtesy:
+        # Nothing for staff to mend, so it stays off their work list.
+        draft.message.status, draft.message.handled_at = Message.Status.NOT_FOUND, timezone.now()
+        yield paragraph(draft, INVITATION)
+        return
     query = "" if draft.passages or found.missing else await asyncio.to_thread(web_query, exchange)
     web_miss = await find_pages(draft, query) if query else None
     if draft.passages and not found.missing:

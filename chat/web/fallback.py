@@ -3,7 +3,6 @@
 from django.conf import settings
 
 from chat.exchange import Exchange
-from knowledge.search.conversation import is_courtesy
 from knowledge.search.query import read_query
 
 SHORT_QUESTION = 12
@@ -11,7 +10,7 @@ SHORT_QUESTION = 12
 
 def web_query(exchange: Exchange) -> str:
     """Empty where the web is not to be searched."""
-    if not (exchange.app.searches_web and settings.SEARXNG_URL) or is_courtesy(read_query(exchange.question, {})):
+    if not (exchange.app.searches_web and settings.SEARXNG_URL):
         return ""
     if leans_on_earlier(exchange.question):
         for turn in reversed(exchange.earlier):

@@ -1,11 +1,10 @@
 """Limits every admin list, form and filter to the departments of the member of staff."""
 
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from django.contrib import admin
 from django.contrib.admin.options import BaseModelAdmin
 from django.contrib.auth.models import User
-from django.core.exceptions import PermissionDenied
 from django.db.models import Field, Model, QuerySet
 from django.http import HttpRequest
 
@@ -13,9 +12,8 @@ M = TypeVar("M", bound=Model)
 
 
 def staff(request: HttpRequest) -> User:
-    if not isinstance(request.user, User):
-        raise PermissionDenied
-    return request.user
+    """Never raises: the login page, too, asks each admin for its permissions."""
+    return cast(User, request.user)
 
 
 def in_departments(rows: QuerySet[M], request: HttpRequest) -> QuerySet[M]:

@@ -49,7 +49,7 @@ def explain(question: str, knowledge_base_ids: Sequence[int], earlier_questions:
     glossary = staff_glossary(knowledge_base_ids)
     query = read_query(question, glossary)
     if not len(collection) or is_courtesy(query):
-        return Explanation(Retrieval([]), query)
+        return Explanation(Retrieval([], is_courtesy=is_courtesy(query)), query)
     earlier = [read_query(text, glossary) for text in earlier_questions[-EARLIER_QUESTIONS:]]
     earlier = [read for read in earlier if not is_courtesy(read)]
     named = named_articles(collection, query.text, [read.text for read in earlier])

@@ -17,3 +17,4 @@ class Retrieval:
     hits: list[Hit]
     missing: str = ""  # says so when a named law lacks the named article
     follows_up: bool = False
+    is_courtesy: bool = False  # only a greeting or thanks

@@ -1,6 +1,7 @@
 import threading
 
 from chat.models import Conversation, Message, Prompt, ServiceLink
+from chat.staff.worklist import open_questions
 from knowledge.editing import save_article
 from knowledge.models import Article
 from tests.support.library import PERMIT_TITLE, make_app, make_document, make_key, read_events
@@ -199,3 +200,8 @@ def test_the_source_list_links_to_the_official_address(http):
     make_app(make_document(official_url="https://www.example.gov.cn/rule.html"))
     result = http.post("/api/v1/apps/permits/chat/llm", json={"message": HOW_LONG}, headers=make_key()).json()
     assert f"【[{PERMIT_TITLE}](https://www.example.gov.cn/rule.html)】" in result["answer"]
+
+
+def test_a_greeting_gets_no_apology_and_makes_no_work(ask, model):
+    assert "很高兴" in ask("你好")["answer"]
+    assert (model.requests, list(open_questions(Message.objects.all()))) == ([], [])
