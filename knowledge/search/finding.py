@@ -15,6 +15,7 @@ from knowledge.search.references import named_articles, referred_rows, without_c
 from knowledge.search.relevance import THRESHOLD
 from knowledge.search.rerank import reranked
 from knowledge.search.shelves import collection_of
+from knowledge.search.text import RUN
 
 PASSAGES, REFERRED_PASSAGES, EARLIER_QUESTIONS = 6, 4, 3
 # A hit this far behind the best is not worth quoting.
@@ -49,7 +50,8 @@ def explain(question: str, knowledge_base_ids: Sequence[int], earlier_questions:
     glossary = staff_glossary(knowledge_base_ids)
     query = read_query(question, glossary)
     if not len(collection) or is_courtesy(query):
-        return Explanation(Retrieval([], is_courtesy=is_courtesy(query)), query)
+        # A question in a script that search cannot read has no words either, but needs a person.
+        return Explanation(Retrieval([], is_courtesy=is_courtesy(query) and bool(RUN.search(query.text))), query)
     earlier = [read_query(text, glossary) for text in earlier_questions[-EARLIER_QUESTIONS:]]
     earlier = [read for read in earlier if not is_courtesy(read)]
     named = named_articles(collection, query.text, [read.text for read in earlier])
