@@ -35,7 +35,8 @@ def test_the_production_settings_pass_djangos_deployment_check(tmp_path):
 
 def test_services_that_are_down_only_warn(tmp_path):
     down = f"http://127.0.0.1:{free_port()}/v1"
-    variables = {"OPENAI_BASE_URL": down, "GOVQA_CHAT_MODEL": "chat", "GOVQA_EMBEDDING_BASE_URL": down}
+    variables = {"OPENAI_BASE_URL": down, "GOVQA_CHAT_MODEL": "chat", "HF_ENDPOINT": down}
+    variables["GOVQA_EMBEDDING_MODEL"] = "example/never-downloaded"
     with Installation(tmp_path, **variables) as installation:
         server = installation.serve("--demo", "--no-jobs")
         request = {"message": "居住证办理条件是什么？"}
@@ -44,6 +45,7 @@ def test_services_that_are_down_only_warn(tmp_path):
         )
     assert (result.json()["status"], result.json()["sources"][0]["clause"]) == ("quoted", "第四条")
     assert "连不上 OPENAI_BASE_URL" in server.log.read_text()
+    assert "search runs on keywords" in server.log.read_text()
 
 
 def test_every_model_change_has_its_migration(db):

@@ -63,6 +63,10 @@ def test_saving_an_app_checks_origins_and_keeps_what_a_superuser_linked(office):
     office.app.refresh_from_db()
     assert office.app.widget_origins == "https://a.gov.cn"
     assert list(office.app.knowledge_bases.all()) == [shared]
+    # It is key-only by now, and opening it again would publish the other department's documents.
+    assert office.publisher.post(address, data | {"is_public": "on"}).status_code == 302
+    office.app.refresh_from_db()
+    assert not office.app.is_public
 
 
 def test_a_superuser_creates_a_clerk_in_one_step(office):
