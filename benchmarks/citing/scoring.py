@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from operator import attrgetter
 
 from benchmarks.citing.cases import Case, Sentence
-from chat.citations.findings import Verdict
+from chat.citations.findings import Reason, Verdict
 from chat.citations.pieces import Claim
 
 
@@ -23,6 +23,10 @@ class Outcome:
     def right(self) -> bool:
         cited = {evidence.source for claim in self.claims for evidence in claim.finding.evidence}
         return self.blue and self.sentence.label is Verdict.SUPPORTED and cited <= self.sentence.sources
+
+    @property
+    def orange(self) -> bool:
+        return any(claim.finding.reason is Reason.NO_BASIS for claim in self.claims)
 
     @property
     def called_conflict(self) -> bool:

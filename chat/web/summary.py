@@ -40,7 +40,7 @@ async def search_web(query: str) -> WebResult:
     """Belongs to no app, so nothing is stored."""
     question, draft = mask(valid_question(query)), Draft()
     if not settings.SEARXNG_URL:
-        raise Refusal(503, "没有启用网页搜索。请管理员设置 GOVQA_SEARXNG_URL。")
+        raise Refusal(404, "没有启用网页搜索。请管理员设置 GOVQA_SEARXNG_URL。")
     with within_capacity():
         if miss := await find_pages(draft, question):
             return WebResult(answer=MISSES[miss], status=miss, sources=[])

@@ -131,7 +131,7 @@ def test_the_query_leaves_without_personal_data_or_operators(search, web, settin
 def test_without_searxng_the_setting_is_named(http, settings):
     settings.SEARXNG_URL = ""
     response = http.post("/api/v1/web-search", json={"query": QUESTION}, headers=make_key())
-    assert response.status_code == 503 and "GOVQA_SEARXNG_URL" in response.json()["detail"]
+    assert response.status_code == 404 and "GOVQA_SEARXNG_URL" in response.json()["detail"]
 
 
 def test_an_app_turns_to_the_web_only_when_it_may_and_must(ask, web, model):
