@@ -27,7 +27,7 @@ def locally(case: Case) -> list[Claim]:
 
 
 async def with_judge(cases: Sequence[Case]) -> list[Outcome]:
-    from chat.judge import ask_judge
+    from chat.answering.judge import ask_judge
 
     replies: list[bool] = []
 

@@ -61,7 +61,7 @@ def load_corpus(slug: str = "statutes", titles: Collection[str] | None = None) -
     from django.db import transaction
 
     from knowledge.models import Article, Document, KnowledgeBase
-    from knowledge.search.indexing import catch_up, index_articles
+    from knowledge.search.index.indexing import catch_up, index_articles
 
     base, _ = KnowledgeBase.objects.get_or_create(slug=slug, defaults={"name": slug})
     present = set(base.documents.values_list("title", flat=True))

@@ -50,7 +50,7 @@ def timed_bare_load() -> float:
     from django.db import connection
 
     from knowledge.models import VectorSpace
-    from knowledge.search.spaces import TABLE
+    from knowledge.search.index.spaces import TABLE
 
     with connection.cursor() as cursor:
         cursor.execute(f"SELECT article_id, vector::text FROM {TABLE}")

@@ -7,7 +7,7 @@ from benchmarks.corpus import gold_of, govqa_in, load_corpus, parser_with_home, 
 
 
 def measure() -> None:
-    from knowledge.search.evaluation import METHODS, mean_scores, score
+    from knowledge.evaluation.measures import METHODS, mean_scores, score
 
     base = load_corpus()
     cases = read_cases("stard.jsonl")

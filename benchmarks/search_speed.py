@@ -67,8 +67,8 @@ def measure(times: int, count: int) -> None:
     from knowledge.models import Article, KnowledgeBase, VectorSpace
     from knowledge.search import search, warm_up
     from knowledge.search.embedding.embedder import current_embedder
-    from knowledge.search.spaces import TABLE, indexed_part
-    from knowledge.search.vectors import literal
+    from knowledge.search.index.spaces import TABLE, indexed_part
+    from knowledge.search.index.vectors import literal
 
     base = KnowledgeBase.objects.filter(slug="statutes").values_list("pk", flat=True).first() or load_corpus()
     if times > 1:

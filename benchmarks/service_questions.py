@@ -32,7 +32,7 @@ def cited_by_chat(app: "App", questions: list[str]) -> list[Cited]:
 
 def cited_by(method: str, app: "App", questions: list[str]) -> list[Cited]:
     """A baseline cites its first three for the conversation so far, and has no threshold."""
-    from knowledge.search.evaluation import METHODS
+    from knowledge.evaluation.measures import METHODS
 
     if method == "chat":
         return cited_by_chat(app, questions)

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 from django.conf import settings
 
-from chat.draft import Draft
+from chat.answering.draft import Draft
 from chat.masking import storable
 from chat.models import App, Conversation
 from chat.refusals import Refusal

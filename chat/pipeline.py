@@ -8,19 +8,19 @@ from contextlib import aclosing
 from django.db import DatabaseError
 from django.utils import timezone
 
+from chat.answering.draft import Delta, Draft
+from chat.answering.generation import paragraph, write
+from chat.answering.grounding import Found, find_grounds, instructions_for
+from chat.answering.not_found import INVITATION, apology, referral
+from chat.answering.storing import complete_record, store
+from chat.answering.web.fallback import web_query
+from chat.answering.web.summary import MISSES, find_pages, summarise, web_instructions
 from chat.citations.pieces import Piece
 from chat.database import in_database
-from chat.draft import Delta, Draft
 from chat.exchange import Exchange, Turn, under_way
-from chat.generation import paragraph, write
-from chat.grounding import Found, find_grounds, instructions_for
 from chat.masking import mask, storable
 from chat.models import Message
-from chat.not_found import INVITATION, apology, referral
 from chat.refusals import database_unavailable
-from chat.storing import complete_record, store
-from chat.web.fallback import web_query
-from chat.web.summary import MISSES, find_pages, summarise, web_instructions
 
 log = logging.getLogger(__name__)
 

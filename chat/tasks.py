@@ -3,7 +3,7 @@
 from django.core.management import call_command
 from procrastinate.contrib.django import app
 
-from chat.storing import delete_expired
+from chat.answering.storing import delete_expired
 
 
 @app.periodic(cron="17 * * * *")

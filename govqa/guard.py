@@ -14,8 +14,8 @@ from starlette.requests import HTTPConnection
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from chat.access import find_key
 from chat.database import in_database
+from chat.doors.access import find_key
 from chat.refusals import database_unavailable
 from govqa.logs import request_id
 from knowledge.reading import MAX_UPLOAD_BYTES

@@ -6,7 +6,7 @@ from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.utils.deprecation import MiddlewareMixin
 
-from chat.api.errors import respond
+from chat.doors.api.errors import respond
 from chat.pages.visits import refused
 from chat.refusals import Refusal, database_unavailable
 

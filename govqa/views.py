@@ -12,8 +12,8 @@ from django.views.decorators.csrf import csrf_protect
 from django.views.decorators.http import require_safe
 from prometheus_client import CONTENT_TYPE_LATEST
 
-from chat.access import admit_key
-from chat.api.errors import respond
+from chat.doors.access import admit_key
+from chat.doors.api.errors import respond
 from chat.limits import address_digest, count_one
 from chat.models import Counter
 from chat.refusals import Refusal

@@ -10,6 +10,7 @@ from govqa.asgi import create_application
 from govqa.postgres import PrivatePostgres
 from tests.support.model_server import ModelServer
 from tests.support.serving import serving
+from tests.support.web import running_web, web  # noqa: F401
 
 
 @pytest.fixture(scope="session")

@@ -1,1 +1,1 @@
-from chat.admin import approved, apps, keys, people, prompts, records, web, worklist  # noqa: F401
+from chat.admin import approved, apps, keys, people, prompts, records, url_imports, worklist  # noqa: F401

@@ -4,12 +4,13 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 
-from chat.citations import quotations, words
+from chat.citations import words
 from chat.citations.escaping import escape_markdown, one_line
-from chat.citations.excerpts import Excerpt, Excerpts
 from chat.citations.findings import Finding, Passage, Reason, Verdict
-from chat.citations.layout import Layout
 from chat.citations.lines import Line, Shape
+from chat.citations.output import quotations
+from chat.citations.output.excerpts import Excerpt, Excerpts
+from chat.citations.output.layout import Layout
 from chat.citations.pieces import Claim, Grounds, Piece
 from chat.citations.verify import Verified
 

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from chat.citations.checker import Checker
 from chat.citations.findings import Finding, Reason, Verdict
 from chat.citations.pieces import Grounds
-from chat.citations.reasoning import Opening
-from chat.citations.references import References
-from chat.citations.sentences import EndOfReasoning, Sentence, Splitter
-from chat.citations.statements import Reader, Statement
-from chat.citations.wording import Scribe, Wording
+from chat.citations.reply.known_sources import References
+from chat.citations.reply.reasoning import Opening
+from chat.citations.reply.sentences import EndOfReasoning, Sentence, Splitter
+from chat.citations.reply.statements import Reader, Statement
+from chat.citations.reply.wording import Scribe, Wording
 
 Screened = tuple[Statement, Finding | None]
 

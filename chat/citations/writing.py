@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Sequence
 
 from chat.citations.escaping import escape_markdown, link, link_target, marker_field
-from chat.citations.excerpts import quoted_markdown
 from chat.citations.findings import Evidence, Passage
 from chat.citations.lines import BULLET, cells, is_table_rule
+from chat.citations.output.excerpts import quoted_markdown
 from chat.citations.pieces import Grounds, Piece, Style
 
 __all__ = ["escape_markdown", "piece_text", "source_list"]

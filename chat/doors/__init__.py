@@ -1,1 +1,1 @@
-"""Other protocols onto the one pipeline: OpenAI's and MCP."""
+"""The ways in for programs: the JSON API, OpenAI's protocol and MCP, and what they share."""

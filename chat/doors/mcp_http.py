@@ -14,9 +14,9 @@ from mcp.server.transport_security import TransportSecuritySettings
 from starlette.responses import JSONResponse
 from starlette.types import Receive, Scope, Send
 
-from chat.access import admit_key
-from chat.api.errors import as_refusal
 from chat.database import in_database
+from chat.doors.access import admit_key
+from chat.doors.api.errors import as_refusal
 from chat.doors.mcp_tools import Caller, create_server
 from chat.links import site_url
 from chat.refusals import Refusal

@@ -11,17 +11,17 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import Field, ValidationError
 
-from chat.access import find_app
-from chat.api.errors import as_refusal, describe
+from chat.answering.web.summary import WebResult, search_web
 from chat.database import in_database
+from chat.doors.access import find_app
+from chat.doors.api.errors import as_refusal, describe
+from chat.doors.results import ChatResult, chat_result
+from chat.doors.searching import SearchResult, search_app
+from chat.doors.verifying import GivenPassage, VerifyRequest, VerifyResult, verify_answer
 from chat.exchange import begin
 from chat.models import ApiKey, App, Conversation
 from chat.pipeline import complete
 from chat.refusals import Refusal
-from chat.results import ChatResult, chat_result
-from chat.searching import SearchResult, search_app
-from chat.verifying import GivenPassage, VerifyRequest, VerifyResult, verify_answer
-from chat.web.summary import WebResult, search_web
 
 INSTRUCTIONS = "政务问答。回答已逐句核对来源，转述时请保留来源和 AI建议 标记，不要改动期限、金额和条件。"
 

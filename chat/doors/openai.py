@@ -10,17 +10,17 @@ from django.http import HttpRequest, HttpResponseBase, JsonResponse
 from django.urls import path, re_path
 from django.views.decorators.csrf import csrf_exempt
 
-from chat.access import admit_key, find_app
-from chat.api.errors import as_refusal
 from chat.database import in_database
+from chat.doors.access import admit_key, find_app
+from chat.doors.api.errors import as_refusal
+from chat.doors.events import event_stream
 from chat.doors.openai_messages import CLOSING, read_request, readable
-from chat.events import event_stream
+from chat.doors.results import chat_result
 from chat.exchange import Exchange, begin
 from chat.links import site_url
 from chat.models import ApiKey, App, Conversation, Message
 from chat.pipeline import answer
 from chat.refusals import Refusal
-from chat.results import chat_result
 
 View = Callable[..., Coroutine[Any, Any, HttpResponseBase]]
 

@@ -5,12 +5,12 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
+from chat.answering.draft import Delta, Draft
 from chat.citations.escaping import link, marker_field
 from chat.citations.pieces import Style
-from chat.draft import Delta, Draft
+from chat.doors.results import AI_NOTICE
 from chat.exchange import MAX_QUESTION_LENGTH, Turn
 from chat.refusals import Refusal
-from chat.results import AI_NOTICE
 
 CLOSING = f"\n\n*{AI_NOTICE}*"
 # Taken out of earlier answers, or the model would copy them in place of its markers.

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 
 from chat.citations.pieces import Piece
 from chat.database import in_database
-from chat.events import event, event_stream
+from chat.doors.events import event, event_stream
 from chat.exchange import Exchange, begin, find_conversation
 from chat.limits import limit_visitor
 from chat.links import site_url

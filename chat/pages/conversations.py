@@ -9,13 +9,13 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.utils import timezone
 
+from chat.answering.storing import erase
 from chat.exchange import find_conversation
 from chat.masking import mask, storable
 from chat.models import Conversation, Message
 from chat.pages.turns import own_message, own_messages, shown_turn, turn_url, turns_of
 from chat.pages.visits import Visit, from_script
 from chat.refusals import Refusal
-from chat.storing import erase
 
 RESUMED_WITHIN = timedelta(minutes=30)
 MOST_LISTED = 200

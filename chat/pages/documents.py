@@ -10,9 +10,9 @@ from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_safe
 
 from chat.citations.escaping import link_target
+from chat.doors.results import AI_NOTICE
 from chat.models import App
 from chat.rendering.highlights import article_html, checksum, read_spans
-from chat.results import AI_NOTICE
 from knowledge.models import Document
 
 

@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils.safestring import SafeString
 
-from chat.generation import TRUNCATED_NOTICE
+from chat.answering.generation import TRUNCATED_NOTICE
 from chat.models import App, Conversation, Message
 from chat.pages.visits import Visit
 from chat.refusals import Refusal

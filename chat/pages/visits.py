@@ -11,11 +11,11 @@ from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 
+from chat.doors.results import AI_NOTICE
 from chat.exchange import MAX_QUESTION_LENGTH
 from chat.models import App, Message
 from chat.pages.visitors import Visitor, identify
 from chat.refusals import Refusal
-from chat.results import AI_NOTICE
 
 # The first number of a hotline such as "(010) 1234 5678（工作日）".
 PHONE_NUMBER = re.compile(r"[0-9]{3,4}(?:[-)） ]{1,2}[0-9]{3,4}){2}(?![0-9])|(?:0[0-9]{2,3}[-)） ]{1,2})?[0-9]{3,}")

@@ -7,8 +7,8 @@ import re
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from chat.doors.results import AI_NOTICE
 from chat.models import Message
-from chat.results import AI_NOTICE
 
 MOST_ROWS = 20_000
 LONGEST_CELL = 32_000  # Excel breaks the row at 32,767 UTF-16 units.

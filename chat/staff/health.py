@@ -11,8 +11,8 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 from procrastinate.contrib.django.models import ProcrastinateJob, ProcrastinateWorker
 
+from chat.answering.llm import short_reply
 from chat.citations.stream import CutOff
-from chat.llm import short_reply
 from chat.models import Message
 from knowledge.search import embedder_state
 

@@ -10,7 +10,7 @@ from asgiref.sync import async_to_sync
 from django.contrib.auth.models import User
 from django.db import connection
 
-from chat.draft import Draft
+from chat.answering.draft import Draft
 from chat.exchange import Exchange
 from chat.models import App, Prompt
 from chat.pipeline import complete

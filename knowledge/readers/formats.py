@@ -76,7 +76,7 @@ def _read_markup(data: bytes) -> Content | None:
         return read_rtf(data)
     is_archive = bool(re.match(r"[\w-]+:", head, re.ASCII) and _WEB_ARCHIVE.search(data[:4096]))
     if is_archive or _WEB_PAGE.match(head) or (_WEB_FRAGMENT.match(head) and not re.search(r"\n#{1,3} ", head)):
-        from knowledge.readers.web import read_web_archive, read_web_page
+        from knowledge.readers.saved_pages import read_web_archive, read_web_page
 
         return read_web_archive(data) if is_archive else read_web_page(data)
     if not head.lstrip().startswith("<?xml"):

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from knowledge.outline.blocks import Content
 from knowledge.readers.layout import Page
-from knowledge.readers.pages import page_blocks, page_list
+from knowledge.readers.page_flow import page_blocks, page_list
 
 if TYPE_CHECKING:
     from PIL.Image import Image

@@ -2,7 +2,7 @@
 
 from knowledge.search.finding import retrieve, search
 from knowledge.search.hits import Hit, Retrieval
-from knowledge.search.indexing import index_articles
+from knowledge.search.index.indexing import index_articles
 from knowledge.search.similarity import best_match, similar_groups
 from knowledge.search.state import EmbedderState, embedder_state, warm_up
 

@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from knowledge.search.candidates import articles_at, candidates
-from knowledge.search.collection import Collection
-from knowledge.search.conversation import Conversation, is_courtesy
-from knowledge.search.glossary import staff_glossary
 from knowledge.search.hits import Hit, Retrieval
-from knowledge.search.meaning import meanings_of
-from knowledge.search.query import Query, read_query
-from knowledge.search.ranking import PLACE, Context
-from knowledge.search.references import named_articles, referred_rows, without_citations
-from knowledge.search.relevance import THRESHOLD
-from knowledge.search.rerank import reranked
-from knowledge.search.shelves import collection_of
+from knowledge.search.index.collection import Collection
+from knowledge.search.index.shelves import collection_of
+from knowledge.search.question.glossary import staff_glossary
+from knowledge.search.question.query import Query, read_query
+from knowledge.search.ranking.candidates import articles_at, candidates
+from knowledge.search.ranking.conversation import Conversation, is_courtesy
+from knowledge.search.ranking.meaning import meanings_of
+from knowledge.search.ranking.named_articles import named_articles, referred_rows, without_citations
+from knowledge.search.ranking.relevance import THRESHOLD
+from knowledge.search.ranking.rerank import reranked
+from knowledge.search.ranking.scoring import PLACE, Context
 from knowledge.search.text import RUN
 
 PASSAGES, REFERRED_PASSAGES, EARLIER_QUESTIONS = 6, 4, 3

@@ -7,8 +7,8 @@ from functools import lru_cache
 
 import rjieba
 
-from knowledge.search.query import read_query
-from knowledge.search.specificity import specificity
+from knowledge.search.question.query import read_query
+from knowledge.search.question.specificity import specificity
 
 SAME_QUESTION, FITS = 0.6, 0.65
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from knowledge.models import Article, KnowledgeBase
 from knowledge.search.embedding.embedder import current_embedder
-from knowledge.search.indexing import PROBE, is_behind, unembedded
-from knowledge.search.meaning import meanings_of
-from knowledge.search.query import read_query
-from knowledge.search.shelves import collection_of
+from knowledge.search.index.indexing import PROBE, is_behind, unembedded
+from knowledge.search.index.shelves import collection_of
+from knowledge.search.question.query import read_query
+from knowledge.search.ranking.meaning import meanings_of
 from knowledge.search.tasks import schedule_catch_up
 
 logger = logging.getLogger(__name__)

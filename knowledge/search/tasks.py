@@ -6,7 +6,7 @@ from django.db import transaction
 from procrastinate.contrib.django import app
 from procrastinate.exceptions import AlreadyEnqueued
 
-from knowledge.search.indexing import catch_up, is_behind
+from knowledge.search.index.indexing import catch_up, is_behind
 
 
 @app.periodic(cron="* * * * *")

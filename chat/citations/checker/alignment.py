@@ -4,12 +4,12 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 
+from chat.citations.checker.claims import Statement
 from chat.citations.checker.clauses import SAME, Clause, Link, Vocabulary
 from chat.citations.checker.figures import Bound
 from chat.citations.checker.library import Candidates
 from chat.citations.checker.pairs import Alignment, Pair
 from chat.citations.checker.provisions import Provision
-from chat.citations.checker.statements import Statement
 from chat.citations.checker.terms import Term
 
 # What it costs, in term weight, to go on in another provision. It keeps a claim from being pieced together.

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from chat.citations.checker.alignment import align
+from chat.citations.checker.claims import read_statement
 from chat.citations.checker.clauses import Vocabulary, read_clauses
 from chat.citations.checker.figures import read_figures, read_waivers
 from chat.citations.checker.library import Library
-from chat.citations.checker.references import short_title
+from chat.citations.checker.named_laws import short_title
 from chat.citations.checker.spelling import fold
-from chat.citations.checker.statements import read_statement
 from chat.citations.checker.verdicts import decide, is_acted_on, without_basis
 from chat.citations.findings import Finding, Passage, Reason, Verdict
 

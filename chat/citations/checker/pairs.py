@@ -4,10 +4,10 @@ from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
+from chat.citations.checker.claims import Statement
 from chat.citations.checker.clauses import SAME, Clause, Link, Vocabulary
 from chat.citations.checker.library import Candidates
 from chat.citations.checker.provisions import Provision
-from chat.citations.checker.statements import Statement
 from chat.citations.checker.terms import Term
 
 

@@ -8,10 +8,10 @@ import math
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+from chat.citations.checker.claims import demands
 from chat.citations.checker.clauses import SAME, Vocabulary
 from chat.citations.checker.conflicts.denials import unmatched_denials
 from chat.citations.checker.pairs import Alignment
-from chat.citations.checker.statements import demands
 from chat.citations.checker.terms import HEAVY, Term
 
 WEIGHTS_FILE = Path(__file__).with_name("support.json")

@@ -1,6 +1,7 @@
 """From an alignment to a finding."""
 
 from chat.citations.checker import support
+from chat.citations.checker.claims import Statement
 from chat.citations.checker.conflicts import Objection, objections
 from chat.citations.checker.conflicts.rivals import objections_of_rivals
 from chat.citations.checker.disagreement import disagreeing
@@ -10,7 +11,6 @@ from chat.citations.checker.lexicon import pattern
 from chat.citations.checker.library import Candidates
 from chat.citations.checker.pairs import Alignment, Pair
 from chat.citations.checker.provisions import Provision
-from chat.citations.checker.statements import Statement
 from chat.citations.findings import Finding, Reason, Verdict
 
 _PUBLIC_LINES = pattern("figures.public_lines")

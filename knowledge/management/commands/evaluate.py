@@ -4,11 +4,11 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
+from knowledge.evaluation.measures import METHODS, mean_scores, score
+from knowledge.evaluation.question_sheet import expected_articles
 from knowledge.models import KnowledgeBase
 from knowledge.outline.structure import UnreadableFile
 from knowledge.search import embedder_state, retrieve
-from knowledge.search.evaluation import METHODS, mean_scores, score
-from knowledge.search.question_sheet import expected_articles
 
 NAMES = {"hybrid": "混合检索", "keywords": "只用关键词", "vectors": "只用向量"}
 

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from chat.citations.checker.claims import demands
 from chat.citations.checker.clauses import SAME
 from chat.citations.checker.conflicts.objection import Objection, unfounded
 from chat.citations.checker.lexicon import pattern
 from chat.citations.checker.pairs import Alignment, Pair
-from chat.citations.checker.statements import demands
 from chat.citations.checker.terms import HEAVY, Term
 
 _PAPER_ENDING = pattern("clauses.paper_ending")

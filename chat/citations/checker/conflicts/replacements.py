@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from itertools import chain, groupby, product
 
+from chat.citations.checker.claims import demands
 from chat.citations.checker.clauses import SAME, Clause, likeness
 from chat.citations.checker.conflicts.objection import Objection, differs
 from chat.citations.checker.pairs import Alignment, Pair
-from chat.citations.checker.statements import demands
 from chat.citations.checker.terms import HEAVY, LIGHT, Term
 from chat.citations.findings import Reason
 

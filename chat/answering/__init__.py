@@ -1,0 +1,1 @@
+"""The stages of an answer. `chat/pipeline.py` calls them in order."""

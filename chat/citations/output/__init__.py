@@ -1,0 +1,1 @@
+"""From findings to the pieces that a citizen sees."""

@@ -1,0 +1,1 @@
+"""Measuring search against questions with known answers."""

@@ -1,0 +1,1 @@
+"""Reading a question: its telling words and their official equivalents."""

@@ -1,0 +1,1 @@
+"""Putting articles in order, and deciding whether any is relevant."""

@@ -1,0 +1,129 @@
+"""Decides how much of the conversation a question leans on, with no model."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+
+import rjieba
+
+from knowledge.search.index.collection import Collection
+from knowledge.search.question.glossary import Glossary
+from knowledge.search.question.query import Concept, Query, read_query
+from knowledge.search.ranking.candidates import Candidates, candidates
+from knowledge.search.ranking.meaning import Meaning, meanings_of
+from knowledge.search.ranking.relevance import THRESHOLD, relevance
+from knowledge.search.ranking.scoring import Context, places_in
+from knowledge.search.text import RUN, data_lines, normalize
+
+EARLIER_MEANING, FADING = 0.25, 0.6
+# How far the words that the last answer's document lacks may outweigh those that it has: with a cue, and without.
+STRAYING = {True: 0.8, False: 0.3}
+OPENING = 12
+_ELLIPTICAL = re.compile(r"(?:那么?)?(.{1,12}?)的?呢\W*|(?:那么?|换成|改成)(.{1,6}?)\W*")
+
+
+@dataclass(frozen=True)
+class Turn:
+    """A question, read with whatever it leans on."""
+
+    query: Query
+    meaning: Meaning | None
+    context: Context
+    found: Candidates
+    relevance: float
+    follows_up: bool
+
+
+@cache
+def _cues(kind: str) -> tuple[str, ...]:
+    lines = map(str.split, data_lines("conversation.txt"))
+    return tuple(word for name, *words in lines if name == kind for word in words)
+
+
+def is_courtesy(query: Query) -> bool:
+    return all(word in _cues("courtesy") for run in RUN.findall(query.text) for word in rjieba.cut(run, False))
+
+
+def _has_cue(query: Query) -> bool:
+    words = rjieba.cut(query.text, False)
+    points = any(cue in (words if len(cue) == 1 else query.text) for cue in _cues("pointing"))
+    return points or query.text.startswith(_cues("opening"))
+
+
+@dataclass(frozen=True)
+class Conversation:
+    collection: Collection
+    glossary: Glossary
+
+    def last_turn(self, queries: Sequence[Query]) -> Turn:
+        first, *later = zip(queries, meanings_of([query.gist for query in queries]), strict=True)
+        turn = self._turn(*first, Context(), follows_up=False)
+        for query, meaning in later:
+            turn = self._next_turn(query, meaning, turn)
+        return turn
+
+    def _turn(self, query: Query, meaning: Meaning | None, context: Context, follows_up: bool) -> Turn:
+        found = candidates(self.collection, query, meaning, context)
+        return Turn(query, meaning, context, found, relevance(self.collection, query, found), follows_up)
+
+    def _next_turn(self, query: Query, meaning: Meaning | None, last: Turn) -> Turn:
+        # A place, once named, holds through changes of topic.
+        context = Context(places=places_in(self.collection, last.query.text) or last.context.places)
+        if not any(cue in query.text[:OPENING] for cue in _cues("new_topic")):
+            follow = self._after_answer if last.relevance >= THRESHOLD and last.found.hits else self._after_refusal
+            if turn := follow(query, meaning, context, last):
+                return turn
+        return self._turn(query, meaning, context, follows_up=False)
+
+    def _after_refusal(self, query: Query, meaning: Meaning | None, context: Context, last: Turn) -> Turn | None:
+        """要多少钱 after a question that was out of scope is still about that, not about whatever has a fee."""
+        if self._subjects(query):
+            return self._asked_again(query, context, last, "")
+        if len(query.text) > OPENING and not _has_cue(query):
+            return None
+        return self._turn(last.query.joined(query), meaning and meaning.leaning(last.meaning, 1.0), context, True)
+
+    def _after_answer(self, query: Query, meaning: Meaning | None, context: Context, last: Turn) -> Turn | None:
+        documents = self._documents(last)
+        leading = max(documents, key=documents.__getitem__)
+        title = normalize(self.collection.titles[leading].text)
+        known = [concept for concept in query.concepts if self.collection.mentions(leading, concept.spellings)]
+        subjects = self._subjects(query)
+        new = [concept for concept in subjects if concept.presence(f"{title} {last.query.text}") < 1]
+        moved = places_in(self.collection, query.text)
+        replaces = moved or any(concept not in known or self.collection.is_titled(concept) for concept in new)
+        if replaces and (turn := self._asked_again(query, context, last, title)):
+            return turn
+        cued = _has_cue(query)
+        # The glossary's phrases, such as 多久能拿, are things asked of any service, whether its document says or not.
+        strange = [c for c in query.concepts if c not in known and c.spellings[0] not in query.translations]
+        straying = sum(concept.weight for concept in strange) - 2 * sum(concept.weight for concept in known)
+        if straying > STRAYING[cued] or any(concept not in known for concept in new) or (subjects and not cued):
+            return None
+        terms = {term: FADING * weight for term, weight in last.context.terms.items()} | last.query.terms
+        context = replace(context, terms=terms, documents={} if moved else documents)
+        meaning = meaning and meaning.leaning(last.meaning, EARLIER_MEANING)
+        return Turn(query, meaning, context, candidates(self.collection, query, meaning, context), last.relevance, True)
+
+    def _subjects(self, query: Query) -> list[Concept]:
+        return [concept for concept in query.concepts if concept.subject or self.collection.is_titled(concept)]
+
+    def _documents(self, last: Turn) -> dict[int, float]:
+        """The documents that the last answer drew on, the first at 1."""
+        hits = last.found.hits[2::-1]
+        numbers = self.collection.document_of[self.collection.rows_of([hit.article.pk for hit in hits])].tolist()
+        return {n: max(0.0, 1 - 2 * (hits[-1].score - hit.score)) for n, hit in zip(numbers, hits, strict=True)}
+
+    def _asked_again(self, query: Query, context: Context, last: Turn, title: str) -> Turn | None:
+        """After 居住证要多少钱, 那护照呢 asks 护照要多少钱, and 那白河呢 asks the same of another place."""
+        if not (short := _ELLIPTICAL.fullmatch(query.text)) or len(query.concepts) > 2:
+            return None
+        old = [*context.places] if places_in(self.collection, query.text) else []
+        if not old or any(concept.subject for concept in query.concepts):
+            old += [c.spellings[0] for c in last.query.concepts if c.subject or c.spellings[0] in title]
+        else:
+            context = replace(context, terms=last.context.terms)
+        rest = re.sub("|".join(map(re.escape, [word for word in old if word not in query.text])), "", last.query.text)
+        asked = read_query((short[1] or short[2]) + rest, self.glossary)
+        return self._turn(asked, meanings_of([asked.gist])[0], context, follows_up=True)

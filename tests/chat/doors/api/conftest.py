@@ -1,0 +1,1 @@
+from tests.knowledge.conftest import base, worker  # noqa: F401

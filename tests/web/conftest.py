@@ -1,1 +1,0 @@
-from tests.web.support import running_web, web  # noqa: F401
