@@ -11,9 +11,9 @@ from python_calamine import CalamineError, CalamineWorkbook
 from knowledge.models import Article, Document
 from knowledge.outline.structure import UnreadableFile
 from knowledge.readers.decoding import decode
-from knowledge.search.clauses import clause_number
 from knowledge.search.index.standing import read_title
-from knowledge.search.text import normalize
+from knowledge.search.word_lists import normalize
+from knowledge.text.clause_numbers import clause_number
 
 HEADERS = [
     {"问题", "提问", "question"},

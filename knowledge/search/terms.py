@@ -9,8 +9,8 @@ from functools import lru_cache
 import numpy as np
 
 from knowledge.models import Article
-from knowledge.search.clauses import CLAUSE, ClauseNumber, clause_number
-from knowledge.search.text import RUN, normalize
+from knowledge.search.word_lists import RUN, normalize
+from knowledge.text.clause_numbers import CLAUSE, ClauseNumber, clause_number
 
 # Raise it with any change to this file: stored terms of another version are made again in the background.
 VERSION = 2

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 
 from chat.citations.checker.claims import Statement
 from chat.citations.checker.clauses import SAME, Clause, Link, Vocabulary
-from chat.citations.checker.figures import Bound
 from chat.citations.checker.library import Candidates
 from chat.citations.checker.pairs import Alignment, Pair
 from chat.citations.checker.provisions import Provision
 from chat.citations.checker.terms import Term
+from knowledge.text.figures import Bound
 
 # What it costs, in term weight, to go on in another provision. It keeps a claim from being pieced together.
 _WITHIN_LIST, _WITHIN_PASSAGE, _ACROSS_PASSAGES = 0.6, 0.8, 1.2

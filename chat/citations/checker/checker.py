@@ -6,12 +6,12 @@ from functools import cached_property
 from chat.citations.checker.alignment import align
 from chat.citations.checker.claims import read_statement
 from chat.citations.checker.clauses import Vocabulary, read_clauses
-from chat.citations.checker.figures import read_figures, read_waivers
 from chat.citations.checker.library import Library
 from chat.citations.checker.named_laws import short_title
-from chat.citations.checker.spelling import fold
 from chat.citations.checker.verdicts import decide, is_acted_on, without_basis
 from chat.citations.findings import Finding, Passage, Reason, Verdict
+from knowledge.text.figures import read_figures, read_waivers
+from knowledge.text.spelling import fold
 
 # No sentence is this long. Only the start of a longer claim is read, so it is never supported.
 LONGEST_CLAIM = 600

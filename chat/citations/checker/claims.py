@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from chat.citations.checker.clauses import Clause, Vocabulary, read_clauses
 from chat.citations.checker.lexicon import pattern
 from chat.citations.checker.named_laws import Reference, read_references
-from chat.citations.checker.spelling import fold
 from chat.citations.checker.terms import Term
+from knowledge.text.spelling import fold
 
 _FRAMING = pattern("claims.framing")
 _ADVICE = pattern("claims.advice")

@@ -7,9 +7,9 @@ from chat.citations.checker.clauses import Clause
 from chat.citations.checker.lexicon import pattern
 from chat.citations.checker.pairs import Alignment, Pair
 from chat.citations.checker.provisions import Provision
-from chat.citations.checker.spelling import fold
 from chat.citations.checker.terms import HEAVY, LIGHT
 from chat.citations.findings import Evidence
+from knowledge.text.spelling import fold
 
 _PROVISO = pattern("clauses.proviso")
 _ATTRIBUTION = pattern("claims.attribution")

@@ -7,13 +7,13 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from chat.citations.checker.figures import read_figures
-from chat.citations.checker.spelling import fold
 from chat.citations.escaping import one_line
 from chat.citations.findings import Evidence, Finding, Passage, Reason, Verdict
 from chat.citations.pieces import Grounds
 from chat.citations.reply.known_sources import References
 from chat.citations.words import squeeze
+from knowledge.text.figures import read_figures
+from knowledge.text.spelling import fold
 
 AskJudge = Callable[[str, str], Awaitable[str | None]]
 

@@ -7,9 +7,9 @@ from functools import cached_property
 
 from chat.citations.checker.clauses import SAME, Clause, Link, Vocabulary
 from chat.citations.checker.provisions import Provision, Source
-from chat.citations.checker.spelling import fold
 from chat.citations.checker.terms import Term
 from chat.citations.findings import Passage
+from knowledge.text.spelling import fold
 
 _ALL_READ_UP_TO = 120
 _CANDIDATES = 40

@@ -3,10 +3,10 @@
 import re
 from dataclasses import dataclass
 
-from chat.citations.checker.figures import number
 from chat.citations.checker.lexicon import pattern
 from chat.citations.checker.provisions import Source
-from chat.citations.checker.spelling import fold
+from knowledge.text.figures import number
+from knowledge.text.spelling import fold
 
 _LAW = pattern("claims.law")
 _ARTICLE = pattern("claims.article")

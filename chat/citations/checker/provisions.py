@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from chat.citations.checker.clauses import Clause, Vocabulary, read_clauses
-from chat.citations.checker.figures import read_waivers
 from chat.citations.checker.lexicon import pattern
-from chat.citations.checker.spelling import fold
 from chat.citations.checker.terms import Term
 from chat.citations.findings import Evidence, Passage
+from knowledge.text.figures import read_waivers
+from knowledge.text.spelling import fold
 
 _ITEM = pattern("clauses.item")
 _BARE_NO = pattern("clauses.bare_no")

@@ -9,7 +9,7 @@ from itertools import zip_longest
 import rjieba
 
 from chat.citations.checker import lexicon
-from chat.citations.checker.figures import Figure, read_figures, read_waivers
+from knowledge.text.figures import Figure, read_figures, read_waivers
 
 LIGHT = 0.2
 HEAVY = 0.7

@@ -6,12 +6,12 @@ from chat.citations.checker.conflicts import Objection, objections
 from chat.citations.checker.conflicts.rivals import objections_of_rivals
 from chat.citations.checker.disagreement import disagreeing
 from chat.citations.checker.evidence import quotation, supporting_words, whole
-from chat.citations.checker.figures import Figure
 from chat.citations.checker.lexicon import pattern
 from chat.citations.checker.library import Candidates
 from chat.citations.checker.pairs import Alignment, Pair
 from chat.citations.checker.provisions import Provision
 from chat.citations.findings import Finding, Reason, Verdict
+from knowledge.text.figures import Figure
 
 _PUBLIC_LINES = pattern("figures.public_lines")
 

@@ -5,7 +5,7 @@ from django.db import connection, transaction
 
 from knowledge.models import VectorSpace, WindowVector
 from knowledge.search.embedding.embedder import Embedder
-from knowledge.search.text import data_lines
+from knowledge.search.word_lists import data_lines
 
 TABLE = WindowVector._meta.db_table
 # The most that HNSW takes. Longer vectors are found by this much of them, then compared whole.

@@ -9,7 +9,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from knowledge.search.text import RUN, normalize
+from knowledge.search.word_lists import RUN, normalize
 
 _NOTE = re.compile(r"\((?![一二三四五六七八九十]\))[^()]*\)|[_ -]*\d{4}[\d年月日版修订正_ -]*$")
 _ISSUED = re.compile(r"(?:印发|发布|公布|转发)《(.+)》的")

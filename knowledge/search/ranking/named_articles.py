@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 import rjieba
 
 from knowledge.models import Article
-from knowledge.search.clauses import BARE_CLAUSE, CLAUSE, ClauseNumber, clause_number, number_of
 from knowledge.search.index.collection import Collection
 from knowledge.search.index.standing import name_key
 from knowledge.search.terms import clause_term
-from knowledge.search.text import RUN, data_lines, normalize, word_list
+from knowledge.search.word_lists import RUN, data_lines, normalize, word_list
+from knowledge.text.clause_numbers import BARE_CLAUSE, CLAUSE, ClauseNumber, clause_number, number_of
 
 MAX_NAMED, MAX_RANGE, LONGEST_NAME = 10, 5, 80
 _JOINS = re.compile(r"(?:第.{1,4}[款项]|[、,和与及或者以至到\s])*")

@@ -4,10 +4,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from knowledge.search import retrieve, search
-from knowledge.search.clauses import ClauseNumber, clause_number
 from knowledge.search.index.standing import read_title
 from knowledge.search.index.windows import WINDOW, windows
 from knowledge.search.question.query import read_query
+from knowledge.text.clause_numbers import ClauseNumber, clause_number
 from tests.knowledge.search.conftest import clauses, labels
 from tests.support.library import make_document
 

@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from chat.citations.checker.figures import Bound, read_figures, read_waivers
-from chat.citations.checker.spelling import fold
+from knowledge.text.figures import Bound, read_figures, read_waivers
+from knowledge.text.spelling import fold
 
 
 def values(text):

@@ -6,13 +6,14 @@ from itertools import takewhile
 from chat.citations.checker.alignment import falls_within
 from chat.citations.checker.clauses import Clause, Link, Vocabulary, likeness
 from chat.citations.checker.conflicts.objection import Objection, differs, unfounded
-from chat.citations.checker.figures import Bound, Figure
 from chat.citations.checker.lexicon import pattern
 from chat.citations.checker.pairs import Alignment, Pair
 from chat.citations.checker.terms import Term
 from chat.citations.findings import Reason
+from knowledge.text.figures import Bound, Figure
+from knowledge.text.tables import cue
 
-_ANY_BOUND = (pattern("figures.at_most"), pattern("figures.at_least"))
+_ANY_BOUND = (cue("at_most"), cue("at_least"))
 _ALREADY = pattern("claims.already")
 _WHOLE = pattern("figures.whole")
 _OVERRUN = pattern("claims.overrun")

@@ -7,7 +7,7 @@ from enum import Enum
 
 import cn2an
 
-from chat.citations.checker.lexicon import pattern, table
+from knowledge.text.tables import cue, table
 
 
 class Bound(Enum):
@@ -67,14 +67,14 @@ _FIGURE = re.compile(
     rf"|(?:(?P<bare_low>(?:{_DIGITS})万?)[至到])?(?P<bare>(?:{_DIGITS})[万亿]?|[一二两三四五六七八九十]{{1,3}}[千万]))"
 )
 _BEFORE = re.compile(
-    rf"(?:(?P<least>{pattern('figures.at_least').pattern})|(?P<most>{pattern('figures.at_most').pattern}))[了为是]? ?$"
+    rf"(?:(?P<least>{cue('at_least').pattern})|(?P<most>{cue('at_most').pattern}))[了为是]? ?$"
 )
 _AFTER = re.compile(
-    rf"(?:\(含[^)]{{0,8}}\))?(?:(?P<least>{pattern('figures.at_least_after').pattern})"
-    rf"|(?P<most>{pattern('figures.at_most_after').pattern}))"
+    rf"(?:\(含[^)]{{0,8}}\))?(?:(?P<least>{cue('at_least_after').pattern})"
+    rf"|(?P<most>{cue('at_most_after').pattern}))"
 )
-_FREE = pattern("figures.free")
-_PHONE_CUE = pattern("figures.phone_cue")
+_FREE = cue("free")
+_PHONE_CUE = cue("phone_cue")
 _PHONE = re.compile(r"1\d{10}|12\d{3}|9[56]\d{3}|[2-9]\d{6,7}")
 # Ordinals, weekdays and words such as 一次性, 统一 and 十分 hold numerals that count nothing.
 _NO_COUNT = re.compile(
