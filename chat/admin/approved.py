@@ -9,10 +9,10 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from chat.admin.choosing import ArticlesField
-from chat.admin.pages import LinesField, tag
+from chat.admin.widgets import LinesField, tag
 from chat.models import ApprovedAnswer
 from chat.staff.approving import approve, retract, save_answer
-from chat.staff.roles import PUBLISHING
+from knowledge.admin.permissions import may_publish
 from knowledge.admin.scoping import DepartmentScoped, ScopedFilter, in_departments, staff
 from knowledge.models import KnowledgeBase
 
@@ -70,7 +70,7 @@ class ApprovedAnswerAdmin(DepartmentScoped, admin.ModelAdmin[ApprovedAnswer]):
         return super().get_queryset(request).prefetch_related("bases__article__document")
 
     def has_publish_permission(self, request: HttpRequest) -> bool:
-        return request.user.has_perm(PUBLISHING)
+        return may_publish(request)
 
     def has_change_permission(self, request: HttpRequest, obj: ApprovedAnswer | None = None) -> bool:
         unpublished = obj is None or obj.article_id is None
@@ -87,6 +87,9 @@ class ApprovedAnswerAdmin(DepartmentScoped, admin.ModelAdmin[ApprovedAnswer]):
         form: Any = super().get_form(request, obj, change, **kwargs)
         form.request = request  # The class is made anew for each request.
         return form
+
+    def render_change_form(self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
+        return super().render_change_form(request, context | {"may_publish": may_publish(request)}, *args, **kwargs)
 
     def save_model(self, request: HttpRequest, obj: ApprovedAnswer, form: Any, change: bool) -> None:
         save_answer(obj, form.cleaned_data["rests_on"])

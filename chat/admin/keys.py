@@ -8,11 +8,12 @@ from django.db import models
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 
-from chat.admin.pages import page, tag
+from chat.admin.widgets import tag
 from chat.links import site_url
 from chat.models import ApiKey
-from chat.staff.roles import PUBLISHING
+from knowledge.admin.permissions import may_publish
 from knowledge.admin.scoping import DepartmentScoped, in_departments, staff
+from knowledge.admin.views import page
 from knowledge.models import KnowledgeBase
 
 
@@ -39,7 +40,7 @@ class KeyAdmin(DepartmentScoped, admin.ModelAdmin[ApiKey]):
             return []
         if obj:  # Someone else may hold the secret, so its reach is settled.
             return ["department", "apps", "all_apps", "can_manage"]
-        return ["all_apps"] if request.user.has_perm(PUBLISHING) else ["all_apps", "can_manage"]
+        return ["all_apps"] if may_publish(request) else ["all_apps", "can_manage"]
 
     def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
         field = super().formfield_for_dbfield(db_field, request, **kwargs)
@@ -57,7 +58,8 @@ class KeyAdmin(DepartmentScoped, admin.ModelAdmin[ApiKey]):
 
     def response_add(self, request: HttpRequest, obj: Any, post_url_continue: str | None = None) -> HttpResponse:
         # Not a message after a redirect: messages travel in a cookie or the session.
-        return page(self, request, "key_created", "密钥已创建", key=obj, secret=obj.secret, address=site_url(request))
+        context = {"key": obj, "secret": obj.secret, "address": site_url(request)}
+        return page(self, request, "admin/chat/key_created.html", "密钥已创建", **context)
 
     @admin.action(description="停用所选的密钥（不能恢复）", permissions=["change"])
     def revoke(self, request: HttpRequest, keys: QuerySet[ApiKey]) -> None:

@@ -11,7 +11,7 @@ from django.shortcuts import redirect
 from django.urls import path
 from django.utils.html import format_html
 
-from chat.admin.pages import LinesField, page, require, tag, viewable
+from chat.admin.widgets import LinesField, tag
 from chat.exchange import valid_question
 from chat.links import site_url
 from chat.models import App, Prompt
@@ -19,6 +19,7 @@ from chat.refusals import Refusal
 from chat.rendering import render_pieces
 from chat.staff.prompts import MOST_TRIAL_QUESTIONS, badge_rates, put_live, save_prompt, try_draft, versions
 from knowledge.admin.scoping import DepartmentScoped, in_departments, staff
+from knowledge.admin.views import changeable, page, require, viewable
 
 
 class PromptForm(forms.ModelForm[Prompt]):
@@ -114,7 +115,7 @@ class PromptAdmin(DepartmentScoped, admin.ModelAdmin[Prompt]):
             require(may_change)
             return self.revert(request, prompt)
         context = {"prompt": prompt, "versions": versions(prompt), "may_change": may_change}
-        return page(self, request, "prompt_history", f"历史：{prompt}", **context)
+        return page(self, request, "admin/chat/prompt_history.html", f"历史：{prompt}", **context)
 
     def revert(self, request: HttpRequest, prompt: Prompt) -> HttpResponse:
         version = {str(each.record.pk): each for each in versions(prompt)}.get(request.POST.get("version", ""))
@@ -130,8 +131,7 @@ class PromptAdmin(DepartmentScoped, admin.ModelAdmin[Prompt]):
         return redirect("admin:chat_prompt_change", prompt.pk)
 
     def trial_view(self, request: HttpRequest, pk: int) -> HttpResponse:
-        prompt = viewable(self, request, pk)
-        require(self.has_change_permission(request, prompt))
+        prompt = changeable(self, request, pk)
         form = TrialForm(request.POST or None, initial={"app": prompt.apps.first()})
         form.fields["app"].queryset = in_departments(App.objects.all(), request)  # type: ignore[attr-defined]
         context = {"prompt": prompt, "form": form, "obstacle": obstacle_to_trial(prompt)}
@@ -140,7 +140,7 @@ class PromptAdmin(DepartmentScoped, admin.ModelAdmin[Prompt]):
             live, draft = (badge_rates(side) for side in zip(*pairs, strict=True))
             context["rates"] = [(name, live[name], draft[name]) for name in live]
             context["pairs"] = [[(each, render_pieces(each.pieces, each.sources)) for each in pair] for pair in pairs]
-        return page(self, request, "prompt_trial", f"试运行：{prompt}", **context)
+        return page(self, request, "admin/chat/prompt_trial.html", f"试运行：{prompt}", **context)
 
 
 def obstacle_to_trial(prompt: Prompt) -> str:

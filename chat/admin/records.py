@@ -12,7 +12,7 @@ from django.utils.http import content_disposition_header
 from django.utils.text import Truncator
 from django.views.decorators.http import require_POST
 
-from chat.admin.pages import page, require, tag, viewable
+from chat.admin.widgets import tag
 from chat.models import Message
 from chat.rendering import render_pieces
 from chat.staff.exports import MOST_ROWS, records_sheet
@@ -20,6 +20,7 @@ from chat.staff.health import try_connections
 from chat.staff.records import checks
 from chat.staff.worklist import TROUBLES
 from knowledge.admin.scoping import DepartmentScoped, ScopedFilter
+from knowledge.admin.views import page, require, viewable
 
 COLOURS = {"answered": "green", "quoted": "blue", "truncated": "orange", "web": "blue", "not_found": "red"}
 
@@ -105,7 +106,7 @@ class RecordAdmin(DepartmentScoped, admin.ModelAdmin[Message]):
             "web_pages": [citation for citation in citations if citation.from_web],
             "turns": message.conversation.messages.only("question", "conversation")[:50],
         }
-        return page(self, request, "record", "问答记录", **context)
+        return page(self, request, "admin/chat/record.html", "问答记录", **context)
 
     def connection_view(self, request: HttpRequest) -> HttpResponse:
         require(self.has_view_permission(request))

@@ -4,16 +4,15 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin, messages
-from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.template.response import TemplateResponse
 from django.urls import path, reverse
 from django.utils.html import format_html
 
 from chat.models import Citation
 from knowledge.admin.scoping import DepartmentScoped, ScopedFilter, in_departments
+from knowledge.admin.views import page, require
 from knowledge.models import Document, KnowledgeBase, WatchedPage
 from knowledge.watching import import_url, outcome, schedule_check, unwatched_documents, watch
 
@@ -75,24 +74,23 @@ class WatchedPageAdmin(DepartmentScoped, admin.ModelAdmin[Any]):
         ]
 
     @admin.display(description="最近导入的文档")
-    def latest_document(self, page: WatchedPage) -> str:
-        if page.document is None:
+    def latest_document(self, watched: WatchedPage) -> str:
+        if watched.document is None:
             return "-"
-        link = format_html('<a href="{}">{}</a>', document_url(page.document), page.document)
-        return format_html("{}（{}）", link, page.document.get_status_display())
+        link = format_html('<a href="{}">{}</a>', document_url(watched.document), watched.document)
+        return format_html("{}（{}）", link, watched.document.get_status_display())
 
     @admin.action(description="立即检查更新", permissions=["change"])
     def check_now(self, request: HttpRequest, pages: QuerySet[WatchedPage]) -> None:
-        for page in pages:
-            schedule_check(page)
+        for watched in pages:
+            schedule_check(watched)
         self.message_user(request, f"已安排检查 {len(pages)} 个网址，请稍后刷新本页查看结果。")
 
     def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> HttpResponse:
         return self.import_view(request, ImportForm(request.POST or None), "按网址导入")
 
     def citation_view(self, request: HttpRequest, pk: int) -> HttpResponse:
-        if not request.user.has_perm("chat.view_message"):
-            raise PermissionDenied
+        require(request.user.has_perm("chat.view_message"))
         citation = get_object_or_404(in_departments(Citation.objects.filter(from_web=True), request), pk=pk)
         own = in_departments(citation.message.conversation.app.knowledge_bases.all(), request)
         form = ImportForm(request.POST or None, initial={"url": citation.url, "knowledge_base": own.first()})
@@ -100,8 +98,7 @@ class WatchedPageAdmin(DepartmentScoped, admin.ModelAdmin[Any]):
         return self.import_view(request, form, f"把网页存为草稿：{citation.document}")
 
     def import_view(self, request: HttpRequest, form: ImportForm, title: str) -> HttpResponse:
-        if not self.has_add_permission(request):
-            raise PermissionDenied
+        require(self.has_add_permission(request))
         allowed = in_departments(KnowledgeBase.objects.all(), request)
         form.fields["knowledge_base"].queryset = allowed  # type: ignore[attr-defined]
         if form.is_valid():
@@ -112,24 +109,19 @@ class WatchedPageAdmin(DepartmentScoped, admin.ModelAdmin[Any]):
                 self.message_user(request, outcome(result), messages.WARNING if result.warnings else messages.SUCCESS)
                 return redirect(document_url(result.document))
             form.add_error("url", result.error)
-        return self.form_page(request, form, title, "导入为草稿")
+        return page(self, request, "admin/web/form.html", title, form=form, submit="导入为草稿")
 
     def watch_view(self, request: HttpRequest) -> HttpResponse:
-        if not self.has_add_permission(request):
-            raise PermissionDenied
+        require(self.has_add_permission(request))
         form = WatchForm(request.POST or None)
         documents = in_departments(unwatched_documents(), request)
         form.fields["documents"].queryset = documents  # type: ignore[attr-defined]
         if not form.is_valid():
-            return self.form_page(request, form, "定期检查已有文档", "开始检查")
+            return page(self, request, "admin/web/form.html", "定期检查已有文档", form=form, submit="开始检查")
         for document in form.cleaned_data["documents"]:
             watch(document, form.cleaned_data["every_days"])
         self.message_user(request, "已安排检查，请稍后刷新本页查看结果。")
         return redirect("admin:knowledge_watchedpage_changelist")
-
-    def form_page(self, request: HttpRequest, form: forms.Form, title: str, submit: str) -> HttpResponse:
-        context = {"title": title, "opts": self.opts, "form": form, "submit": submit}
-        return TemplateResponse(request, "admin/web/form.html", self.admin_site.each_context(request) | context)
 
 
 def document_url(document: Document) -> str:

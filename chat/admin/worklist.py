@@ -12,21 +12,30 @@ from django.shortcuts import redirect
 from django.urls import path
 
 from chat.admin.choosing import ArticlesField
-from chat.admin.pages import LinesField, page, require, viewable
+from chat.admin.widgets import LinesField
 from chat.models import ApprovedAnswer, Message, OpenQuestion
 from chat.staff.approving import approve, attach_wordings, merged, save_answer
-from chat.staff.roles import PUBLISHING
 from chat.staff.worklist import MOST_QUESTIONS, TROUBLES, Group, group_of, grouped, mark_handled, open_questions
+from knowledge.admin.permissions import may_publish
 from knowledge.admin.scoping import DepartmentScoped, in_departments, staff
+from knowledge.admin.views import page, require, viewable
 from knowledge.models import KnowledgeBase
 
-ANSWERING = "chat.add_approvedanswer"
-# The permission that each button needs, and the fields that it cannot do without.
+
+def may_read(request: HttpRequest) -> bool:
+    return request.user.has_perm("chat.view_message")
+
+
+def may_answer(request: HttpRequest) -> bool:
+    return request.user.has_perm("chat.add_approvedanswer")
+
+
+# Who may press each button, and the fields that it cannot do without.
 STEPS = {
-    "search": ("chat.view_message", []),
-    "attach": (PUBLISHING, ["wordings", "articles"]),
-    "answer": (ANSWERING, ["question", "answer", "knowledge_base"]),
-    "dismiss": (ANSWERING, ["wordings"]),
+    "search": (may_read, []),
+    "attach": (may_publish, ["wordings", "articles"]),
+    "answer": (may_answer, ["question", "answer", "knowledge_base"]),
+    "dismiss": (may_answer, ["wordings"]),
 }
 
 
@@ -59,7 +68,7 @@ class RemedyForm(forms.Form):
 @admin.register(OpenQuestion)
 class WorkListAdmin(DepartmentScoped, admin.ModelAdmin[Message]):
     def has_view_permission(self, request: HttpRequest, obj: Message | None = None) -> bool:
-        return request.user.has_perm("chat.view_message")
+        return may_read(request)
 
     def get_model_perms(self, request: HttpRequest) -> dict[str, bool]:
         return {"view": self.has_view_permission(request)}
@@ -84,22 +93,25 @@ class WorkListAdmin(DepartmentScoped, admin.ModelAdmin[Message]):
             "tabs": {"": "全部"} | {key: label for key, (label, _) in TROUBLES.items()},
         }
         counts = {"count": waiting.count(), "most": MOST_QUESTIONS}
-        return page(self, request, "worklist", "待办问题", chosen=chosen, **counts, **context)
+        return page(self, request, "admin/chat/worklist.html", "待办问题", chosen=chosen, **counts, **context)
 
     def remedy_view(self, request: HttpRequest, pk: object) -> HttpResponse:
         message = viewable(self, request, pk)
         step = request.POST.get("step", "search")
         if message.erased or step not in STEPS:
             raise Http404
-        permission, needed = STEPS[step]
-        require(request.user.has_perm(permission))
+        allows, needed = STEPS[step]
+        require(allows(request))
         of_app = self.get_queryset(request).filter(conversation__app=message.conversation.app)
         group = group_of(message, of_app)
         form = RemedyForm(request, group, needed)
         if step != "search" and form.is_valid():
             self.message_user(request, settle(request, step, form.cleaned_data, of_app))
             return redirect("admin:chat_openquestion_changelist")
-        return page(self, request, "remedy", "处理问题", group=group, form=form, message=message)
+        rights = {"may_publish": may_publish(request), "may_answer": may_answer(request)}
+        return page(
+            self, request, "admin/chat/remedy.html", "处理问题", group=group, form=form, message=message, **rights
+        )
 
 
 @transaction.atomic
@@ -115,7 +127,7 @@ def settle(request: HttpRequest, step: str, given: dict[str, Any], of_app: Query
     fields = {name: given[name] for name in ("knowledge_base", "question", "answer")}
     answer = ApprovedAnswer(**fields, phrasings=merged(given["wordings"]))
     save_answer(answer, given["articles"])
-    if not request.user.has_perm(PUBLISHING):
+    if not may_publish(request):
         return "标准答案已存为草稿，发布员审定后生效。"
     approve(answer, staff(request))
     return "标准答案已发布。群众再这样问，就会引用它。"

@@ -3,7 +3,6 @@
 from django.contrib.auth.models import Group, Permission
 
 EDITOR, PUBLISHER, AUDITOR = "编辑", "发布员", "审计员"
-PUBLISHING = "knowledge.publish_document"
 
 # Only superusers arrange departments, and nobody rewrites the record of what was answered.
 READ_ONLY = {"department", "conversation", "message", "citation", "counter"}

@@ -11,8 +11,10 @@ from django.urls import URLPattern, path, reverse
 from django.utils.text import Truncator
 from django.views.decorators.http import require_POST
 
-from knowledge.admin.editable import EditableAdmin, GuardedForm, may_edit, number
+from knowledge.admin.editable import EditableAdmin, GuardedForm, number
+from knowledge.admin.permissions import may_edit
 from knowledge.admin.scoping import ScopedFilter, in_departments, staff
+from knowledge.admin.views import changeable
 from knowledge.editing import ARTICLE_FIELDS, delete_article, insert_article, move_article, save_article
 from knowledge.models import Article, Document
 from knowledge.versions import lock_knowledge_base
@@ -98,6 +100,6 @@ class ArticleAdmin(EditableAdmin):
 
     @transaction.atomic
     def move_view(self, request: HttpRequest, object_id: str) -> HttpResponse:
-        article = self.editable(request, object_id)
+        article = changeable(self, request, object_id)
         move_article(article, -1 if "up" in request.POST else 1)
         return redirect(outline_url(article.document_id, article.anchor))

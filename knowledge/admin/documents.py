@@ -15,8 +15,10 @@ from django.views.decorators.http import require_POST, require_safe
 
 from knowledge.admin.articles import outline_url
 from knowledge.admin.document_forms import DocumentForm, other_series
-from knowledge.admin.editable import EditableAdmin, may_publish, may_touch, number
+from knowledge.admin.editable import EditableAdmin, number
+from knowledge.admin.permissions import may_publish, may_touch
 from knowledge.admin.scoping import ScopedFilter, staff
+from knowledge.admin.views import changeable, page, viewable
 from knowledge.differences import Change, matched
 from knowledge.editing import deleted_articles, insert_article, save_document
 from knowledge.models import Document
@@ -143,29 +145,29 @@ class DocumentAdmin(EditableAdmin):
             delete_document(document, staff(request))
 
     def history_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> HttpResponse:
-        deleted = deleted_articles(self.visible(request, object_id)) if request.method == "GET" else []
+        deleted = deleted_articles(viewable(self, request, object_id)) if request.method == "GET" else []
         return super().history_view(request, object_id, {"deleted": deleted})
 
     @transaction.atomic
     def restore_view(self, request: HttpRequest, object_id: str) -> HttpResponse:
-        document = self.editable(request, object_id)
+        document = changeable(self, request, object_id)
         record = get_object_or_404(deleted_articles(document), history_id=number(request.POST.get("record", "")))
         article = record.instance
         insert_article(article, article.position, staff(request))
         return redirect(outline_url(document.pk, article.anchor))
 
     def original_view(self, request: HttpRequest, object_id: str) -> FileResponse:
-        document = self.visible(request, object_id)
+        document = viewable(self, request, object_id)
         if not document.original or not document.original.storage.exists(document.original.name):
             raise Http404
         file, name = document.original.open("rb"), document.original_name or "original"
         return FileResponse(file, as_attachment=True, filename=name, content_type="application/octet-stream")
 
     def compare_view(self, request: HttpRequest, object_id: str) -> HttpResponse:
-        document = self.visible(request, object_id)
-        old, new = oldest_first([document, self.visible(request, request.GET.get("with", ""))])
+        document = viewable(self, request, object_id)
+        old, new = oldest_first([document, viewable(self, request, request.GET.get("with", ""))])
         changes = [Change(*pair) for pair in matched(list(old.articles.all()), list(new.articles.all()))]
         counts = Counter(change.kind for change in changes).most_common()
         shown = [change for change in changes if change.kind != "未变"]
-        title = f"逐条对比：{document.title}"
-        return self.page(request, "compare", document, title=title, old=old, new=new, changes=shown, counts=counts)
+        context = {"document": document, "old": old, "new": new, "changes": shown, "counts": counts}
+        return page(self, request, "admin/knowledge/compare.html", f"逐条对比：{document.title}", **context)

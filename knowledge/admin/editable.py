@@ -1,35 +1,22 @@
-"""What the pages of documents and articles share: who may edit, clashing edits, and history with revert."""
+"""What the pages of documents and articles share: locking, clashing edits, and history with revert."""
 
 import hashlib
 from typing import Any, ClassVar
 
 from django import forms
 from django.contrib import admin
-from django.core.exceptions import PermissionDenied
 from django.db import transaction
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.template.response import TemplateResponse
 
+from knowledge.admin.permissions import may_edit
 from knowledge.admin.scoping import DepartmentScoped
+from knowledge.admin.views import changeable, page, viewable
 from knowledge.differences import changed_runs
 from knowledge.models import Article, Document
 from knowledge.versions import lock_knowledge_base
 
 STYLE = {"all": ["admin-knowledge.css"]}
-
-
-def may_publish(request: HttpRequest) -> bool:
-    return request.user.has_perm("knowledge.publish_document")
-
-
-def may_touch(request: HttpRequest, document: Document) -> bool:
-    return document.status == Document.Status.DRAFT or may_publish(request)
-
-
-def may_edit(request: HttpRequest, document: Document | None) -> bool:
-    editable = document is None or (may_touch(request, document) and not document.importing)
-    return editable and request.user.has_perm("knowledge.change_document")
 
 
 def document_of(row: Article | Document) -> Document:
@@ -95,36 +82,20 @@ class EditableAdmin(DepartmentScoped, admin.ModelAdmin[Any]):
     def extra_fields(self, obj: Any) -> list[str]:
         return ["revision"]
 
-    def visible(self, request: HttpRequest, object_id: str) -> Any:
-        if not self.has_view_permission(request):
-            raise PermissionDenied
-        if row := self.get_object(request, object_id):
-            return row
-        raise Http404
-
-    def editable(self, request: HttpRequest, object_id: str) -> Any:
-        row = self.visible(request, object_id)
-        if not self.has_change_permission(request, row):
-            raise PermissionDenied
-        return row
-
-    def page(self, request: HttpRequest, template: str, row: Any, **context: Any) -> HttpResponse:
-        shared = {"opts": self.opts, "original": row, "document": document_of(row), "media": self.media}
-        context = {**self.admin_site.each_context(request), **shared, **context}
-        return TemplateResponse(request, f"admin/knowledge/{template}.html", context)
-
     def history_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> HttpResponse:
         if request.method == "POST":
             return self.revert(request, object_id)
-        row = self.visible(request, object_id)
+        row = viewable(self, request, object_id)
         records = list(row.history.select_related("history_user").order_by("-history_id"))
         pairs = zip(records, [*records[1:], None], strict=False)
         entries = [(record, self.changes(record, earlier), self.differs(record, row)) for record, earlier in pairs]
-        return self.page(
+        return page(
+            self,
             request,
-            "history",
-            row,
-            title=f"修改记录：{row}",
+            "admin/knowledge/history.html",
+            f"修改记录：{row}",
+            original=row,
+            document=document_of(row),
             entries=[entry for entry in entries if entry[1]],
             editable=self.has_change_permission(request, row),
             **(extra_context or {}),
@@ -149,7 +120,7 @@ class EditableAdmin(DepartmentScoped, admin.ModelAdmin[Any]):
     @transaction.atomic
     def revert(self, request: HttpRequest, object_id: str) -> HttpResponse:
         """Brings back the words and dates only: a revert never publishes or withdraws."""
-        row = self.editable(request, object_id)
+        row = changeable(self, request, object_id)
         record = get_object_or_404(row.history.all(), history_id=number(request.POST.get("record", "")))
         for name in self.form.guarded:
             setattr(row, name, getattr(record, name))

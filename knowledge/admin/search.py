@@ -4,11 +4,10 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
-from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
-from django.template.response import TemplateResponse
 
 from knowledge.admin.scoping import DepartmentScoped, ScopedFilter, in_departments
+from knowledge.admin.views import page, require
 from knowledge.models import GlossaryEntry, KnowledgeBase, SearchTest
 from knowledge.search import embedder_state
 from knowledge.search.finding import explain
@@ -59,16 +58,13 @@ class SearchTestAdmin(admin.ModelAdmin[SearchTest]):
         return [url for url in super().get_urls() if url.name == "knowledge_searchtest_changelist"]
 
     def changelist_view(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> HttpResponse:
-        if not self.has_view_permission(request):
-            raise PermissionDenied
+        require(self.has_view_permission(request))
         allowed = in_departments(KnowledgeBase.objects.all(), request)
         form = SearchTestForm(request.GET if "question" in request.GET else None)
         form.fields["knowledge_bases"].queryset = allowed  # type: ignore[attr-defined]
-        context = {"title": "检索测试", "opts": self.opts, "form": form, "embedder": embedder_state()}
+        context = {"form": form, "embedder": embedder_state()}
         if form.is_valid():
             asked = form.cleaned_data
             ids = [base.pk for base in asked["knowledge_bases"] or allowed]
             context["found"] = explain(asked["question"], ids, [asked["earlier"]] if asked["earlier"] else [])
-        return TemplateResponse(
-            request, "admin/knowledge/search_test.html", self.admin_site.each_context(request) | context
-        )
+        return page(self, request, "admin/knowledge/search_test.html", "检索测试", **context)

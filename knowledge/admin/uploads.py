@@ -3,15 +3,15 @@
 from typing import Any
 
 from django.contrib import admin
-from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.loader import render_to_string
-from django.template.response import TemplateResponse
 
 from knowledge.admin.document_forms import UploadForm
-from knowledge.admin.editable import STYLE, may_publish
+from knowledge.admin.editable import STYLE
+from knowledge.admin.permissions import may_publish
 from knowledge.admin.scoping import DepartmentScoped, ScopedFilter, in_departments, staff
+from knowledge.admin.views import page, require
 from knowledge.models import KnowledgeBase, Upload
 from knowledge.uploading import queue_upload
 
@@ -49,8 +49,7 @@ class UploadAdmin(DepartmentScoped, admin.ModelAdmin[Upload]):
         return super().changelist_view(request, {"title": "导入记录", "pending": pending.count()})
 
     def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> HttpResponse:
-        if not self.has_add_permission(request):
-            raise PermissionDenied
+        require(self.has_add_permission(request))
         bases = in_departments(KnowledgeBase.objects.all(), request)
         chosen = bases[0] if len(bases) == 1 else request.GET.get("knowledge_base")
         form = UploadForm(request.POST or None, request.FILES or None, initial={"knowledge_base": chosen})
@@ -60,6 +59,5 @@ class UploadAdmin(DepartmentScoped, admin.ModelAdmin[Upload]):
             for file in form.all_files():
                 queue_upload(form.cleaned_data["knowledge_base"], file, as_draft=as_draft, user=staff(request))
             return redirect("admin:knowledge_upload_changelist")
-        context = {"title": "导入文档", "opts": self.opts, "form": form, "media": self.media, "has_bases": bool(bases)}
-        context |= {"may_publish": may_publish(request), **self.admin_site.each_context(request)}
-        return TemplateResponse(request, "admin/knowledge/upload/add.html", context)
+        context = {"form": form, "has_bases": bool(bases), "may_publish": may_publish(request)}
+        return page(self, request, "admin/knowledge/upload/add.html", "导入文档", **context)

@@ -1,14 +1,11 @@
-"""What the admin's own pages share."""
+"""What every hand-written admin view does: refuse, find its row, and render."""
 
 from typing import Any
 
-from django import forms
 from django.contrib import admin
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest
 from django.template.response import TemplateResponse
-from django.utils.html import format_html
-from django.utils.safestring import SafeString
 
 
 def require(allowed: bool) -> None:
@@ -24,19 +21,14 @@ def viewable(model_admin: admin.ModelAdmin[Any], request: HttpRequest, object_id
     return row
 
 
+def changeable(model_admin: admin.ModelAdmin[Any], request: HttpRequest, object_id: object) -> Any:
+    row = viewable(model_admin, request, object_id)
+    require(model_admin.has_change_permission(request, row))
+    return row
+
+
 def page(
     model_admin: admin.ModelAdmin[Any], request: HttpRequest, template: str, title: str, **context: Any
 ) -> TemplateResponse:
-    common = {**model_admin.admin_site.each_context(request), "opts": model_admin.opts, "title": title}
-    return TemplateResponse(request, f"admin/chat/{template}.html", common | context)
-
-
-def tag(text: str, colour: str) -> SafeString:
-    return format_html('<span class="tag {}">{}</span>', colour, text)
-
-
-class LinesField(forms.CharField):
-    """Browsers send CRLF, which would make an untouched text look edited."""
-
-    def to_python(self, value: Any) -> str:
-        return (super().to_python(value) or "").replace("\r\n", "\n")
+    common = {"opts": model_admin.opts, "media": model_admin.media, "title": title}
+    return TemplateResponse(request, template, model_admin.admin_site.each_context(request) | common | context)
