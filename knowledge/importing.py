@@ -16,7 +16,9 @@ from knowledge.outline.structure import Outline, UnreadableFile
 from knowledge.publishing import publish
 from knowledge.reading import read_document
 from knowledge.search import index_articles
-from knowledge.versions import bare, lock_knowledge_base, namesakes, own_dates, title_key
+from knowledge.text.spelling import squeeze
+from knowledge.text.titles import title_key
+from knowledge.versions import lock_knowledge_base, namesakes, own_dates
 
 Progress = Callable[[int, int], None]
 DIGEST_LENGTH = 32
@@ -61,7 +63,7 @@ def fingerprint(outline: Outline) -> str:
     parts = [str(outline.effective_on), str(outline.expires_on), str(outline.consultation)]
     for article in outline.articles:
         parts += ["".join(text.split()) for text in (article.clause, article.text, *article.phrasings)]
-    texts = unicodedata.normalize("NFKC", "\n".join(parts)), title_key(outline.title)
+    texts = unicodedata.normalize("NFKC", "\n".join(parts)), title_key(outline.title, exact=True)
     return "".join(hashlib.sha256(text.encode()).hexdigest()[:DIGEST_LENGTH] for text in texts)
 
 
@@ -126,8 +128,8 @@ def is_same_issue(known: Document, outline: Outline) -> bool:
     """The very same words may be issued by two districts, or again years later."""
     for name in ("issuer", "number"):
         # From the history, as staff may have corrected it since the import.
-        recorded = {bare(value) for value in known.history.values_list(name, flat=True)}
-        if getattr(outline, name) and not recorded & {"", bare(getattr(outline, name))}:
+        recorded = {squeeze(value) for value in known.history.values_list(name, flat=True)}
+        if getattr(outline, name) and not recorded & {"", squeeze(getattr(outline, name))}:
             return False
     return not (known.superseded_on and outline.issued_on and outline.issued_on > known.superseded_on)
 
@@ -164,7 +166,7 @@ def join_versions(document: Document, reviewed: bool) -> None:
     same_address = document.knowledge_base.documents.filter(official_url=document.official_url, importing=False)
     earlier = same_address.last() if document.official_url else None
     # One page may carry several attachments, so under another title the address counts only where staff will look.
-    if earlier and (reviewed or title_key(earlier.title) == title_key(document.title)):
+    if earlier and (reviewed or title_key(earlier.title, exact=True) == title_key(document.title, exact=True)):
         document.series, document.undecided = earlier.series, earlier.undecided
         return
     others = [other for other in namesakes(document) if other.published_at or not is_provisional(other)]
@@ -172,7 +174,7 @@ def join_versions(document: Document, reviewed: bool) -> None:
         return
     dates = [own_dates(each) for each in [document, *others]]
     is_statute = document.articles.filter(clause="第一条").exists()
-    same_issuer = len({bare(each.issuer) for each in [document, *others]}) == 1
+    same_issuer = len({squeeze(each.issuer) for each in [document, *others]}) == 1
     # Two districts' guides may share a title and name no issuer.
     says_whose = document.issuer or PLACE.match(document.title)
     one_series = len({other.series for other in others}) == 1

@@ -1,19 +1,15 @@
 """Which documents are versions of one another, and when each gives way to the next."""
 
-import re
-import unicodedata
 import uuid
 from collections.abc import Iterable
 from datetime import date
-from functools import lru_cache
 
 from django.utils import timezone
 
 from knowledge.differences import matched
 from knowledge.models import Article, Document, KnowledgeBase
-
-EDITION = re.compile(r"[(（][^()（）]*(?:修订|修正|征求意见|草案|年版|试行)[^()（）]*[)）]")
-WRAPPED = re.compile(r"(?:印发|发布|公布)《(.+)》的通知$")
+from knowledge.text.spelling import squeeze
+from knowledge.text.titles import title_key
 
 
 def lock_knowledge_base(knowledge_base_id: int) -> None:
@@ -21,23 +17,13 @@ def lock_knowledge_base(knowledge_base_id: int) -> None:
     KnowledgeBase.objects.select_for_update(no_key=True).get(pk=knowledge_base_id)
 
 
-def bare(text: str) -> str:
-    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", text)).casefold()
-
-
-@lru_cache(maxsize=20_000)
-def title_key(title: str) -> str:
-    wrapped = WRAPPED.search(title)
-    return bare(EDITION.sub("", wrapped[1] if wrapped else title)).removeprefix("中华人民共和国")
-
-
 def namesakes(document: Document) -> list[Document]:
     """The other documents of its knowledge base with its title, unless they name another issuer."""
     others = document.knowledge_base.documents.exclude(pk=document.pk).filter(importing=False)
-    key = title_key(document.title)
-    titled = [pk for pk, title in others.values_list("pk", "title") if title_key(title) == key]
-    issuer = bare(document.issuer)
-    return [other for other in others.filter(pk__in=titled) if not issuer or bare(other.issuer) in {issuer, ""}]
+    key = title_key(document.title, exact=True)
+    titled = [pk for pk, title in others.values_list("pk", "title") if title_key(title, exact=True) == key]
+    issuer = squeeze(document.issuer)
+    return [other for other in others.filter(pk__in=titled) if not issuer or squeeze(other.issuer) in {issuer, ""}]
 
 
 def own_dates(document: Document) -> tuple[date, date] | None:

@@ -4,8 +4,9 @@ import re
 from dataclasses import dataclass
 from enum import Enum, auto
 
-_UNITS = ("", *"一二三四五六七八九")
-_CHINESE = tuple(tens + unit for tens in ("", "十", *(f"{n}十" for n in _UNITS[2:])) for unit in _UNITS)[1:]
+from knowledge.text.numerals import to_chinese, to_number
+
+_CHINESE = tuple(map(to_chinese, range(1, 100)))
 _CIRCLED = tuple("①②③④⑤⑥⑦⑧⑨⑩⑪⑫⑬⑭⑮⑯⑰⑱⑲⑳")
 _ARABIC = tuple(str(number) for number in range(1, 100))
 _NUMERAL = "[一二三四五六七八九十]{1,3}"
@@ -56,10 +57,9 @@ def read_bullet(found: re.Match[str]) -> tuple[Bullet, int]:
         return Bullet(), 0
     numeral = found[found.lastgroup]
     template = {"plain": "{}. ", "enclosed": "（{}）", "chinese": "{}、", "circled": "{} "}[found.lastgroup]
-    if numeral.isdecimal():
-        return Bullet(template, _ARABIC), int(numeral)
-    numerals = _CIRCLED if numeral in _CIRCLED else _CHINESE
-    return Bullet(template, numerals), numerals.index(numeral) + 1 if numeral in numerals else 1
+    if numeral in _CIRCLED:
+        return Bullet(template, _CIRCLED), _CIRCLED.index(numeral) + 1
+    return Bullet(template, _ARABIC if numeral.isdecimal() else _CHINESE), to_number(numeral)
 
 
 def read_line(text: str, after_blank: bool) -> tuple[Line, int]:

@@ -13,6 +13,7 @@ from chat.citations.output.excerpts import Excerpt, Excerpts
 from chat.citations.output.layout import Layout
 from chat.citations.pieces import Claim, Grounds, Piece
 from chat.citations.verify import Verified
+from knowledge.text.spelling import squeeze
 
 _MOST_PASSAGES = 3
 _BUDGET = 1000
@@ -48,7 +49,7 @@ def _distinct(passages: Sequence[Passage]) -> list[int]:
     """The numbers of the first passages that don't repeat an earlier one."""
     kept: dict[int, str] = {}
     for number, passage in enumerate(passages, 1):
-        text = words.squeeze(passage.text)
+        text = squeeze(passage.text)
         if len(kept) < _MOST_PASSAGES and text and not any(text in earlier for earlier in kept.values()):
             kept[number] = text
     return list(kept)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from chat.citations.checker import Checker
 from chat.citations.findings import Finding, Reason, Verdict
 from chat.citations.pieces import Grounds
-from chat.citations.reply.known_sources import References
+from chat.citations.reply.known_sources import KnownSources
 from chat.citations.reply.reasoning import Opening
 from chat.citations.reply.sentences import EndOfReasoning, Sentence, Splitter
 from chat.citations.reply.statements import Reader, Statement
@@ -17,11 +17,11 @@ Screened = tuple[Statement, Finding | None]
 class Screen:
     def __init__(self, grounds: Grounds, hold_reasoning: bool = False) -> None:
         self._checker = Checker(grounds.passages, grounds.question)
-        self._references = References(grounds)
-        self._scribe = Scribe(grounds, self._references)
+        self._known = KnownSources(grounds)
+        self._scribe = Scribe(grounds, self._known)
         self._splitter = Splitter()
         self._opening = Opening(self._is_grounded, hold_reasoning)
-        self._reader = Reader(self._scribe, self._references)
+        self._reader = Reader(self._scribe, self._known)
         self._findings: dict[tuple[str, str, tuple[int, ...]], Finding] = {}
 
     def feed(self, chunk: str) -> Iterator[Screened]:
@@ -36,7 +36,7 @@ class Screen:
         for sentence in sentences:
             if isinstance(sentence, EndOfReasoning):
                 self._opening.end_reasoning()
-                self._reader = Reader(self._scribe, self._references)
+                self._reader = Reader(self._scribe, self._known)
             else:
                 yield from self._read(self._opening.admit(sentence))
 
@@ -62,7 +62,7 @@ class Screen:
         finding = self._findings[key]
         if finding.verdict is Verdict.CONFLICT:
             return finding
-        invented = self._references.invented(wording.plain) or ("推荐的应用" if wording.names_invented_app else "")
+        invented = self._known.invented(wording.plain) or ("推荐的应用" if wording.names_invented_app else "")
         if not invented:
             return finding
         evidence = () if finding.reason is Reason.NO_BASIS else finding.evidence

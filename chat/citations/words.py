@@ -32,12 +32,6 @@ SOURCE_TITLE = _compile(
 SERIAL = _compile("serial_titles")
 REFERRAL = _compile("referrals")
 SERVER_TITLE = _compile("server_titles", r"\W{{0,4}}(?:{})(?:\W*$|[：:] ?)")
-ABBREVIATION = _compile("abbreviations", r"(?<![a-z'’])(?:{})$")
-
-
-def squeeze(text: str) -> str:
-    """Letters and digits alone, for comparing words whatever their punctuation."""
-    return re.sub(r"[\W_]+", "", text).casefold()
 
 
 def terms(text: str) -> set[str]:

@@ -12,8 +12,8 @@ from knowledge.models import Article, Document
 from knowledge.outline.structure import UnreadableFile
 from knowledge.readers.decoding import decode
 from knowledge.search.index.standing import read_title
-from knowledge.search.word_lists import normalize
 from knowledge.text.clause_numbers import clause_number
+from knowledge.text.spelling import normalize
 
 HEADERS = [
     {"问题", "提问", "question"},

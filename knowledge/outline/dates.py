@@ -4,7 +4,7 @@ import calendar
 import re
 from datetime import date, timedelta
 
-from knowledge.outline.labels import NUMERAL, to_number
+from knowledge.text.numerals import NUMERAL, to_number
 
 _YEAR = "[12一二][0-9〇○◯ΟОOo零一二三四五六七八九]{3}"
 _SMALL = "[0-9]{1,2}|[一二三四五六七八九十廿卅]{1,3}"

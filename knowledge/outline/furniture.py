@@ -5,8 +5,9 @@ import re
 from knowledge.outline.blocks import Block, Paragraph, Table, distinct, length_of, text_of
 from knowledge.outline.cleaning import squeeze
 from knowledge.outline.dates import DATE
-from knowledge.outline.labels import CHINESE, SENTENCE_END, article_label, division, is_caption, is_labelled
+from knowledge.outline.labels import SENTENCE_END, article_label, division, is_caption, is_labelled
 from knowledge.outline.words import any_of
+from knowledge.text.numerals import CHINESE
 
 _SITE_WORD = re.compile(any_of("site_words") + "[0-9]*次?", re.IGNORECASE)
 _SITE_SEPARATORS = re.compile(r"[\s|｜丨【】\[\]:：·/]+")

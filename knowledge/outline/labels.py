@@ -4,15 +4,10 @@ import re
 from typing import NamedTuple
 
 from knowledge.outline.words import any_of
+from knowledge.text.clause_numbers import ClauseNumber, clause_pattern, number_of
+from knowledge.text.numerals import CHINESE, NUMERAL, to_number
 
-DIGITS = "零一二三四五六七八九"
-CHINESE = "[一二三四五六七八九十百千零〇○两廿卅]{1,9}"
-NUMERAL = rf"(?:{CHINESE}|[0-9]{{1,4}})"
-_VALUES = {digit: value for value, digit in enumerate(DIGITS)} | dict.fromkeys("〇○◯ΟОOo", 0) | {"两": 2}
-_VALUES |= {str(value): value for value in range(10)}
-_UNITS = {"十": 10, "廿": 20, "卅": 30, "百": 100, "千": 1000}
-
-ARTICLE = re.compile(rf"(第)? ?({NUMERAL})(?: ?([条條]))?(?:之([一二三四五六七八九十]{{1,3}}))?")
+_ARTICLE = clause_pattern(damaged=True)
 _REFERENCE = re.compile(any_of("reference_tails"))
 _DIVISION = re.compile(rf"第 ?({NUMERAL}) ?(分编|编|篇|部分|章|节)[ 、:：.]*([^。；]{{0,60}})")
 # From the highest rank to the lowest.
@@ -39,7 +34,7 @@ class ArticleLabel(NamedTuple):
 
     @property
     def clause(self) -> str:
-        return f"第{to_chinese(self.number)}条" + (f"之{to_chinese(self.insert)}" if self.insert else "")
+        return str(ClauseNumber(self.number, self.insert))
 
 
 class Division(NamedTuple):
@@ -53,40 +48,21 @@ class Item(NamedTuple):
     body: str
 
 
-def to_number(numeral: str) -> int:
-    """Reads 一百零三, 二〇一五 and 103 alike."""
-    total = digits = 0
-    for char in numeral:
-        if char in _UNITS:
-            total, digits = total + (digits or 1) * _UNITS[char], 0
-        else:
-            digits = digits * 10 + _VALUES[char]
-    return total + digits
-
-
-def to_chinese(number: int) -> str:
-    if not 0 < number < 10_000:
-        return str(number)
-    places = zip(f"{number:04}", ("千", "百", "十", ""), strict=True)
-    spelled = "".join(DIGITS[int(digit)] + (unit if digit != "0" else "") for digit, unit in places)
-    return re.sub("零+", "零", spelled).strip("零").removeprefix("一" if 10 <= number < 20 else "")
-
-
 def is_mention(text: str) -> bool:
     """Whether the text opens by citing an article, as a wrapped line may: 第十二条规定的材料."""
-    match = ARTICLE.match(text)
-    return bool(match and match[1] and match[3] and _REFERENCE.match(text, match.end()))
+    match = _ARTICLE.match(text)
+    return bool(match and match["opening"] and match["closing"] and _REFERENCE.match(text, match.end()))
 
 
 def article_label(text: str) -> ArticleLabel | None:
-    match = ARTICLE.match(text)
-    if not match or not (match[1] or match[3]) or _REFERENCE.match(text, match.end()):
+    match = _ARTICLE.match(text)
+    if not match or not (match["opening"] or match["closing"]) or _REFERENCE.match(text, match.end()):
         return None
     rest = text[match.end() :]
-    spaced, complete = rest[:1] in " 【〔[（(：:、.．", bool(match[1] and match[3])
+    spaced, complete = rest[:1] in " 【〔[（(：:、.．", bool(match["opening"] and match["closing"])
     if not (complete or rest[:1] == " "):
         return None
-    return ArticleLabel(to_number(match[2]), to_number(match[4] or ""), rest.lstrip(" ：:、.．"), spaced, complete)
+    return ArticleLabel(*number_of(match), rest.lstrip(" ：:、.．"), spaced, complete)
 
 
 def division(text: str) -> Division | None:

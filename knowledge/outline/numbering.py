@@ -4,12 +4,14 @@ import itertools
 import re
 
 from knowledge.outline.blocks import Block, Paragraph, length_of, text_of
-from knowledge.outline.labels import NUMERAL, ArticleLabel, article_label, is_caption, item, to_chinese
+from knowledge.outline.labels import ArticleLabel, article_label, is_caption, item
+from knowledge.text.clause_numbers import CLAUSE, ClauseNumber
+from knowledge.text.numerals import NUMERAL
 
 Run = dict[int, ArticleLabel]  # one rule's articles, by the position of their first paragraph
 
 _INLINE = re.compile(
-    rf"(?:(?<=[。；！？])|(?<=。[”）])|(?<= ))(第{NUMERAL}[章节] ?[^。；，第]{{1,30}})?(第{NUMERAL}条)"
+    rf"(?:(?<=[。；！？])|(?<=。[”）])|(?<= ))(第{NUMERAL}[章节] ?[^。；，第]{{1,30}})?({CLAUSE.pattern})"
 )
 _INTRODUCES_QUOTE = re.compile("(?:修改为|改为|增加.{0,24}|作为第.{1,12}条|规定|如下|内容为)[：:]$")
 _LONGEST_QUOTE = 60  # paragraphs
@@ -83,8 +85,8 @@ def numbering_warnings(run: Run) -> list[str]:
         if label[:2] == before[:2]:
             warnings.append(f"{label.clause}出现了两次，请核对原文。")
         elif label.number > before.number + 1 and before.number + 1 not in present:
-            missing = f"第{to_chinese(before.number + 1)}条"
-            missing += f"至第{to_chinese(label.number - 1)}条" if label.number > before.number + 2 else ""
+            missing = str(ClauseNumber(before.number + 1))
+            missing += f"至{ClauseNumber(label.number - 1)}" if label.number > before.number + 2 else ""
             warnings.append(f"条号不连续：{before.clause}之后是{label.clause}，缺少{missing}，请核对原文。")
         elif not _follows(label, before):
             warnings.append(f"条号不连续：{before.clause}之后是{label.clause}，请核对原文。")

@@ -1,9 +1,8 @@
 """Cuts long runs of text into pieces of a citable size."""
 
-import re
+from knowledge.text.sentences import sentence_runs
 
 LONGEST = 800  # characters: about a screen, and few enough for several to fit in a prompt
-_SENTENCE = re.compile(rf".{{1,{LONGEST}}}(?:$|[。！？；!?;][”）]?)|.{{1,{LONGEST}}}", re.DOTALL)
 
 
 def packed(lines: list[str]) -> list[list[str]]:
@@ -24,4 +23,4 @@ def packed(lines: list[str]) -> list[list[str]]:
 
 def in_sentences(line: str) -> list[str]:
     """The line itself or, if it is far too long, runs of its sentences."""
-    return [line] if len(line) <= LONGEST * 1.5 else _SENTENCE.findall(line)
+    return [line] if len(line) <= LONGEST * 1.5 else sentence_runs(line, LONGEST)

@@ -7,9 +7,10 @@ from datetime import date
 from knowledge.outline.blocks import Block, text_of
 from knowledge.outline.cleaning import HAN, squeeze
 from knowledge.outline.dates import DATE, dates_in, is_date, parse_date, stated_end, stated_start, stated_starts
-from knowledge.outline.labels import NUMERAL, is_labelled
+from knowledge.outline.labels import is_labelled
 from knowledge.outline.structure import Outline
 from knowledge.outline.titles import NUMBER, is_office
+from knowledge.text.numerals import NUMERAL
 
 _ENACTED = "通过|批准|公布|发布|修正|修订|修改|施行|实施|印发"
 _HISTORY = re.compile(rf"[（(]?(?:根据|依据|经)?{DATE}(?:[^。]*(?:{_ENACTED})[^。]{{0,12}}[。）)]*|.{{0,40}}号[）)]?)")

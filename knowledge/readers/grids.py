@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from knowledge.outline.blocks import Block, Cell, Paragraph, Table, distinct
 from knowledge.readers.limits import check_cells
+from knowledge.text.clause_numbers import CLAUSE
 
 WIDEST = 256
-_OPENS_ARTICLE = re.compile(r"\s*第[一二三四五六七八九十百]+条\s")
+_OPENS_ARTICLE = re.compile(rf"\s*{CLAUSE.pattern}\s")
 
 
 class Box(NamedTuple):

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from knowledge.outline.labels import DIGITS, to_chinese
 from knowledge.readers.archives import Element, attribute, number
+from knowledge.text.numerals import DIGITS, to_chinese
 
 _CHINESE_FORMATS = ("chineseCounting", "japaneseCounting", "taiwaneseCounting", "chineseLegal", "ideographDigital")
 # Word 2003 XML gives formats by number.

@@ -15,7 +15,7 @@ from knowledge.search.ranking.named_articles import named_articles, referred_row
 from knowledge.search.ranking.relevance import THRESHOLD
 from knowledge.search.ranking.rerank import reranked
 from knowledge.search.ranking.scoring import PLACE, Context
-from knowledge.search.word_lists import RUN
+from knowledge.text.spelling import RUN
 
 PASSAGES, REFERRED_PASSAGES, EARLIER_QUESTIONS = 6, 4, 3
 # A hit this far behind the best is not worth quoting.

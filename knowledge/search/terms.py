@@ -9,8 +9,9 @@ from functools import lru_cache
 import numpy as np
 
 from knowledge.models import Article
-from knowledge.search.word_lists import RUN, normalize
 from knowledge.text.clause_numbers import CLAUSE, ClauseNumber, clause_number
+from knowledge.text.spelling import RUN, normalize
+from knowledge.text.titles import NATION
 
 # Raise it with any change to this file: stored terms of another version are made again in the background.
 VERSION = 2
@@ -57,7 +58,7 @@ def _count_heading(heading: str) -> Counter[str]:
 
 
 def _short_title(article: Article) -> str:
-    return article.document.title.removeprefix("中华人民共和国")
+    return article.document.title.removeprefix(NATION)
 
 
 def label_of(article: Article) -> str:

@@ -1,23 +1,7 @@
-"""One spelling for everything that is compared, and the word lists."""
+"""The word lists in `data/`."""
 
-import re
-import unicodedata
 from functools import cache
 from pathlib import Path
-
-import opencc
-
-_SIMPLIFIED = opencc.OpenCC("t2s")
-_INVISIBLE = re.compile(r"[\x00-\x08\u200b-\u200f\ufeff\ud800-\udfff]")
-RUN = re.compile(r"[\u3400-\u9fff\U00020000-\U000323af]+|[a-z0-9]+")
-
-
-def simplified(text: str) -> str:
-    return str(_SIMPLIFIED.convert(_INVISIBLE.sub("", text)))
-
-
-def normalize(text: str) -> str:
-    return simplified(unicodedata.normalize("NFKC", text)).lower()
 
 
 @cache

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import Enum
 
-import cn2an
-
+from knowledge.text.numerals import ENGLISH, to_amount
 from knowledge.text.tables import cue, table
 
 
@@ -37,10 +36,9 @@ class Figure:
 
 
 _UNITS = table("units")
-_NUMERALS = table("numerals")
 _HAN = "[零〇一二两三四五六七八九十百千万亿]"
 _DIGITS = r"\d{1,3}(?:,\d{3}){1,5}(?!\d)(?:\.\d{1,4})?|\d{1,20}(?:\.\d{1,6})?"
-_SPELLED = "|".join(_NUMERALS)
+_SPELLED = "|".join(ENGLISH)
 _NUMBER = (
     rf"(?:(?:{_DIGITS}) ?[百千万亿]{{0,2}}|[一二两三四五六七八九十]{_HAN}{{0,19}}(?:点{_HAN}{{1,3}})?"
     rf"|\b(?:{_SPELLED})(?:-(?:{_SPELLED}))?\b)"
@@ -66,9 +64,7 @@ _FIGURE = re.compile(
     rf"(?P<and_half>个半(?=月|小时))?(?P<unit>{_UNIT})(?P<then_half>半)?"
     rf"|(?:(?P<bare_low>(?:{_DIGITS})万?)[至到])?(?P<bare>(?:{_DIGITS})[万亿]?|[一二两三四五六七八九十]{{1,3}}[千万]))"
 )
-_BEFORE = re.compile(
-    rf"(?:(?P<least>{cue('at_least').pattern})|(?P<most>{cue('at_most').pattern}))[了为是]? ?$"
-)
+_BEFORE = re.compile(rf"(?:(?P<least>{cue('at_least').pattern})|(?P<most>{cue('at_most').pattern}))[了为是]? ?$")
 _AFTER = re.compile(
     rf"(?:\(含[^)]{{0,8}}\))?(?:(?P<least>{cue('at_least_after').pattern})"
     rf"|(?P<most>{cue('at_most_after').pattern}))"
@@ -103,17 +99,6 @@ def read_waivers(text: str) -> list[Figure]:
     return [Figure(*match.span(), "money", "yuan", 0) for match in _FREE.finditer(text)]
 
 
-def number(text: str) -> float:
-    text = text.replace(",", "").replace(" ", "")
-    if text in ("百", "千", "万"):
-        text = "一" + text
-    if text[0].isascii() and text[0].isalpha():
-        return float(sum(_NUMERALS[part] for part in text.split("-")))
-    if scaled := re.fullmatch(r"([\d.]+)([百千万亿]*)", text):
-        return float(scaled[1]) * (number("一" + scaled[2]) if scaled[2] else 1)
-    return float(cn2an.cn2an(text, "smart"))
-
-
 def _interpret(match: re.Match[str]) -> Iterator[Figure]:
     def figure(measure: str, unit: str, value: float) -> Figure:
         return Figure(*match.span(), measure, unit, round(value, 4))
@@ -123,8 +108,8 @@ def _interpret(match: re.Match[str]) -> Iterator[Figure]:
         for position, (digits, mark) in enumerate(re.findall(rf"(\d+|{_HAN}+) ?([年月日号]?)", match[0])):
             unit = "年月日"[position] if match["iso"] else mark.replace("号", "日")
             # A day keeps its month, or 6月1日 could be pieced together from 3月1日至6月30日.
-            yield figure(f"date {unit}", unit, 100 * month + number(digits))
-            month = number(digits) if unit == "月" else 0
+            yield figure(f"date {unit}", unit, 100 * month + to_amount(digits))
+            month = to_amount(digits) if unit == "月" else 0
     elif match["phone"]:
         digits = re.sub(r"\D", "", match[0])
         area = digits[: 3 if digits[1] in "12" else 4] if digits[0] == "0" else ""
@@ -135,38 +120,38 @@ def _interpret(match: re.Match[str]) -> Iterator[Figure]:
         hour, minute, *_ = [*re.findall(r"\d+", match[0].replace("半", "30")), "0"]
         yield figure("clock", "clock", int(hour) % 12 * 60 + int(minute))
     elif match["below"] or match["over"]:
-        share = number(match["above"] or match["over"]) / number(match["below"] or match["under"])
+        share = to_amount(match["above"] or match["over"]) / to_amount(match["below"] or match["under"])
         yield figure("ratio", "percent", 100 * share)
     elif match["weekday"]:
         yield figure("weekday", "weekday", min(6, "一二三四五六日天".index(match["weekday"])))
     elif match["tenths"]:
-        yield figure("ratio", "percent", 10 * number(match["tenths"]) + number(match["hundredths"] or "0"))
+        yield figure("ratio", "percent", 10 * to_amount(match["tenths"]) + to_amount(match["hundredths"] or "0"))
     elif match["half"]:
         yield figure("ratio", "percent", 50)
     elif match["currency"]:
-        yield figure("money", "dollar" if match["currency"] == "$" else "yuan", number(match["price"]))
+        yield figure("money", "dollar" if match["currency"] == "$" else "yuan", to_amount(match["price"]))
     elif match["bare_low"]:
         for name, bound in (("bare_low", Bound.AT_LEAST), ("bare", Bound.AT_MOST)):
-            yield Figure(*match.span(name), "number", "number", number(match[name]), bound)
+            yield Figure(*match.span(name), "number", "number", to_amount(match[name]), bound)
     elif match["bare"]:
         cued = _PHONE_CUE.search(match.string[max(0, match.start() - 10) : match.start()])
         if cued or _PHONE.fullmatch(match[0]):
-            yield figure("phone", "phone", number(match[0]))
+            yield figure("phone", "phone", to_amount(match[0]))
         else:
-            yield figure("number", "number", number(match[0]))
+            yield figure("number", "number", to_amount(match[0]))
     else:
         yield from _quantities(match)
 
 
 def _quantities(match: re.Match[str]) -> Iterator[Figure]:
     written = match["number"]
-    amount = 0.5 if written == "半" else 1 if written in "每按" else number(written)
+    amount = 0.5 if written == "半" else 1 if written in "每按" else to_amount(written)
     amount += 0.5 if match["and_half"] or match["then_half"] else 0
     high = _quantity(match.start("number"), match.end(), amount, match["unit"])
     if match["low"]:
         # In 5至10万元 the 万 belongs to both.
         shared = written[-1] == "万" and "万" not in match["low"] and not match["low_unit"]
-        low = number(match["low"]) * (10_000 if shared and number(match["low"]) * 10_000 < amount else 1)
+        low = to_amount(match["low"]) * (10_000 if shared and to_amount(match["low"]) * 10_000 < amount else 1)
         first = _quantity(match.start(), high.start, low, match["low_unit"] or match["unit"])
         yield from (replace(first, bound=Bound.AT_LEAST), replace(high, bound=Bound.AT_MOST))
     elif high.measure != "count" or written not in ("一", "one", "半"):

@@ -1,15 +1,31 @@
 """One spelling for text that people type in several."""
 
+import re
 import unicodedata
 from functools import lru_cache
 
 import opencc
 
 _SIMPLIFIER = opencc.OpenCC("t2s")
+_INVISIBLE = re.compile(r"[\x00-\x08\u200b-\u200f\ufeff\ud800-\udfff]")
+RUN = re.compile(r"[\u3400-\u9fff\U00020000-\U000323af]+|[a-z0-9]+")
+
+
+def simplified(text: str) -> str:
+    return str(_SIMPLIFIER.convert(_INVISIBLE.sub("", text)))
+
+
+def normalize(text: str) -> str:
+    return simplified(unicodedata.normalize("NFKC", text)).lower()
+
+
+def squeeze(text: str) -> str:
+    """Letters and digits alone, for comparing words whatever their punctuation."""
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", text)).casefold()
 
 
 def fold(text: str) -> str:
-    """Lower case, half-width and simplified, character for character, so offsets carry over."""
+    """Like `normalize`, but character for character, so offsets carry over."""
     return "".join(map(_fold_character, text))
 
 

@@ -16,12 +16,13 @@ from chat.models import Citation
 from knowledge.fetching import MB, FetchFailed, NotOfficial, fetch
 from knowledge.outline.structure import OutlinedArticle
 from knowledge.reading import UnreadableFile, read_document
+from knowledge.text.clause_numbers import CLAUSE
+from knowledge.text.sentences import sentence_runs
 
 MOST_PAGES = 5
 PAGE_BYTES = 5 * MB
 FETCH_SECONDS = READ_SECONDS = 8
 LONGEST_PAGE, LONGEST_PART = 3000, 1500
-ARTICLE_NUMBER = re.compile(r"第\w+条(?:之\w+)?")
 MADE_UP_HEADING = re.compile(r"(?:正文|概述|前言)(?!\w)")  # the outliner's names for text that has no heading
 
 # Threads of their own, so that heavy pages cannot hold up name look-ups and the checker.
@@ -62,20 +63,15 @@ def read_page(page: Passage, data: bytes, question: str) -> Passage:
 
 def parts_of(article: OutlinedArticle) -> Iterator[str]:
     """An article stays whole where it can, so that a rule keeps its exceptions and a list its items."""
-    text = article.text
-    while text:
-        end = len(text)
-        if end > LONGEST_PART:
-            end = text.rfind("\n", 0, LONGEST_PART) + 1 or text.rfind("。", 0, LONGEST_PART) + 1 or LONGEST_PART
-        yield headed(article.clause, text[:end].strip())
-        text = text[end:]
+    for part in sentence_runs(article.text, LONGEST_PART):
+        yield headed(article.clause, part.strip())
 
 
 def headed(clause: str, text: str) -> str:
     """办理时限：7个工作日 can be checked and quoted. On two lines, neither half says anything."""
     if not clause or MADE_UP_HEADING.match(clause):
         return text
-    if ARTICLE_NUMBER.fullmatch(clause):
+    if CLAUSE.fullmatch(clause):
         return f"{clause} {text}"
     if clause.endswith(tuple("？?。：:")):
         return f"{clause}\n{text}"

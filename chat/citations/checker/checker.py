@@ -7,11 +7,11 @@ from chat.citations.checker.alignment import align
 from chat.citations.checker.claims import read_statement
 from chat.citations.checker.clauses import Vocabulary, read_clauses
 from chat.citations.checker.library import Library
-from chat.citations.checker.named_laws import short_title
 from chat.citations.checker.verdicts import decide, is_acted_on, without_basis
 from chat.citations.findings import Finding, Passage, Reason, Verdict
 from knowledge.text.figures import read_figures, read_waivers
 from knowledge.text.spelling import fold
+from knowledge.text.titles import title_key
 
 # No sentence is this long. Only the start of a longer claim is read, so it is never supported.
 LONGEST_CLAIM = 600
@@ -35,7 +35,7 @@ class Checker:
 
     @cached_property
     def _titles(self) -> list[str]:
-        return [short_title(passage.document) for passage in self._passages]
+        return [title_key(passage.document) for passage in self._passages]
 
     def check(self, text: str, lead_in: str = "", hints: Sequence[int] = ()) -> Finding:
         """`lead_in` introduces a list item or heads a table row. `hints`, the passages cited, only break ties."""

@@ -10,10 +10,9 @@ from typing import Any
 from chat.citations.escaping import one_line
 from chat.citations.findings import Evidence, Finding, Passage, Reason, Verdict
 from chat.citations.pieces import Grounds
-from chat.citations.reply.known_sources import References
-from chat.citations.words import squeeze
+from chat.citations.reply.known_sources import KnownSources
 from knowledge.text.figures import read_figures
-from knowledge.text.spelling import fold
+from knowledge.text.spelling import fold, squeeze
 
 AskJudge = Callable[[str, str], Awaitable[str | None]]
 
@@ -44,12 +43,12 @@ class Judge:
     def __init__(self, grounds: Grounds, ask: AskJudge) -> None:
         self._grounds = grounds
         self._ask = ask
-        self._references = References(grounds)
+        self._known = KnownSources(grounds)
         self._slots = asyncio.Semaphore(_AT_ONCE)
         self._failures = 0
 
     async def review(self, claim: str, lead_in: str, local: Finding) -> Finding:
-        if local.reason in _SETTLED or not self._grounds.passages or self._references.invented(claim):
+        if local.reason in _SETTLED or not self._grounds.passages or self._known.invented(claim):
             return local
         async with self._slots:
             if self._failures >= _MOST_FAILURES:

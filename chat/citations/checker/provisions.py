@@ -9,14 +9,14 @@ from chat.citations.checker.clauses import Clause, Vocabulary, read_clauses
 from chat.citations.checker.lexicon import pattern
 from chat.citations.checker.terms import Term
 from chat.citations.findings import Evidence, Passage
+from knowledge.text.clause_numbers import CLAUSE_OR_ARTICLE
 from knowledge.text.figures import read_waivers
+from knowledge.text.sentences import STOPS, sentence_spans
 from knowledge.text.spelling import fold
 
 _ITEM = pattern("clauses.item")
 _BARE_NO = pattern("clauses.bare_no")
-_ARTICLE = pattern("claims.article")
 _LONGEST = 500
-_SENTENCE = re.compile(rf"(?:(?!\. )[^。!?]){{1,{_LONGEST}}}")
 _ROW = re.compile(r"(?:[^:;。]{1,30};)?[^:;。]{1,20}:[^;。]+;[^:;。]{1,20}:.*")
 
 
@@ -37,7 +37,7 @@ class Source:
     @cached_property
     def heading(self) -> list[Clause]:
         """A guide's section heading or a FAQ's question, which the text completes."""
-        heading = _ARTICLE.sub("", fold(self.passage.clause[:200]))
+        heading = CLAUSE_OR_ARTICLE.sub("", fold(self.passage.clause[:200]))
         # Under 是否收费, a bare 否 is a fee of nothing.
         is_free = any(waiver.start < len(heading) < waiver.end for waiver in read_waivers(f"{heading}:{self.text[:8]}"))
         clauses = read_clauses(f"{heading},免费" if is_free else heading)
@@ -138,11 +138,13 @@ def _is_row(line: str) -> bool:
 
 def _cut_line(source: Source, start: int, end: int) -> Iterator[Provision]:
     label = _ITEM.match(source.text, start, end)
-    for sentence in _SENTENCE.finditer(source.text, label.end() if label else start, end):
+    text_start = label.end() if label else start
+    for opening, closing in sentence_spans(source.passage.text, text_start, end, inside_quotes=True, longest=_LONGEST):
+        sentence = re.sub(rf"[{STOPS}]+[”」』)\s]*$", "", source.text[opening:closing])
         # All of a sentence that introduces a list applies to each item.
-        introduces = sentence[0].rstrip().endswith(":")
-        for part in re.finditer(r"\S(?:.*\S)?" if introduces else r"[^;\s](?:[^;]*[^;\s])?", sentence[0]):
-            first, last = sentence.start() + part.start(), sentence.start() + part.end()
+        introduces = sentence.rstrip().endswith(":")
+        for part in re.finditer(r"\S(?:.*\S)?" if introduces else r"[^;\s](?:[^;]*[^;\s])?", sentence):
+            first, last = opening + part.start(), opening + part.end()
             label = _ITEM.match(source.text, first, last)
             if re.search(r"\w", part[0]):
-                yield Provision(source, label.end() if label else first, last, sentence.start())
+                yield Provision(source, label.end() if label else first, last, opening)

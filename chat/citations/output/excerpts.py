@@ -8,15 +8,14 @@ from chat.citations import words
 from chat.citations.escaping import escape_markdown
 from chat.citations.findings import Evidence, Passage
 from chat.citations.lines import BULLET, Line, Shape, cells, is_table_rule, read_bullet
+from knowledge.text.sentences import sentence_spans
+from knowledge.text.spelling import squeeze
 
 _LONGEST = 300
 _LINE = re.compile(r"\S[^\n]*")
 _INLINE_ITEM = re.compile(
     r"(?<=[：:；;。])(?<!\d[：:](?=\d\d))"  # not the minutes of "12:00、"
     r" ?(?=[(（](?:[一二三四五六七八九十]{1,3}|\d{1,2})[)）]|\d{1,2}[.、．](?!\d))"
-)
-_SENTENCE = re.compile(
-    r"(?:“[^“”]{0,200}[^“”。]”|（[^（）]{0,200}）|[^。！？.!?]|[.!?](?! +[A-Z]|$))*+[。！？.!?]*[”」』]?",
 )
 _CLOSING = "。！？.!?；;：:，,"
 
@@ -90,9 +89,9 @@ def _cut(source: int, passage: Passage) -> list[Excerpt]:
     excerpts: list[Excerpt] = []
     for line, start, end in _lines(text):
         is_prose = line.shape is Shape.PARAGRAPH or end - start > _LONGEST * 2
-        for first, last in _sentences(text, start, end) if is_prose else [(start, end)]:
+        for first, last in sentence_spans(text, start, end, longest=_LONGEST) if is_prose else [(start, end)]:
             part = text[first:last].strip()
-            if words.squeeze(part):
+            if squeeze(part):
                 first = text.index(part, first)
                 excerpt = Excerpt(Evidence(source, first, first + len(part)), part, line)
                 _enlist(excerpt, excerpts[-1] if excerpts else None, passage.clause)
@@ -113,17 +112,6 @@ def _lines(text: str) -> Iterator[tuple[Line, int, int]]:
                 yield Line(Shape.ITEM, bullet=style, number=number), bullet.end(), end
             else:
                 yield Line(), end - len(text[start:end].lstrip("#")), end
-
-
-def _sentences(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
-    for found in _SENTENCE.finditer(text, start, end):
-        first, last = found.span()
-        while last - first > _LONGEST:
-            breaks = (text.rfind(mark, first + _LONGEST // 4, first + _LONGEST) + 1 for mark in "；;，,、 ")
-            cut = next(filter(None, breaks), first + _LONGEST)
-            yield first, cut
-            first = cut
-        yield first, last
 
 
 def _enlist(excerpt: Excerpt, previous: Excerpt | None, clause: str) -> None:

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from chat.citations import words
 from chat.citations.lines import Line, Shape
 from chat.citations.output import quotations
 from chat.citations.output.checklists import Checked
@@ -11,6 +10,7 @@ from chat.citations.output.excerpts import Excerpt, Excerpts
 from chat.citations.output.layout import Layout
 from chat.citations.pieces import Piece
 from chat.citations.reply.statements import Role, Statement
+from knowledge.text.spelling import squeeze
 
 _OTHER_SOURCE = "另一份资料的规定不同："
 
@@ -66,5 +66,5 @@ class Page:
 
 
 def says_all(statement: Statement, sources: Sequence[Excerpt]) -> bool:
-    said = words.squeeze(statement.wording.plain)
-    return all(words.squeeze(excerpt.text) in said for excerpt in sources)
+    said = squeeze(statement.wording.plain)
+    return all(squeeze(excerpt.text) in said for excerpt in sources)

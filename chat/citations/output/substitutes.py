@@ -12,8 +12,8 @@ from chat.citations.output.excerpts import Excerpt
 from chat.citations.output.layout import row_piece
 from chat.citations.pieces import Piece
 from chat.citations.reply import roles
-from chat.citations.reply.known_sources import clause_numbers
 from chat.citations.reply.statements import Role, Statement
+from knowledge.text.clause_numbers import clauses_named
 
 
 def column_count(statement: Statement) -> int:
@@ -29,7 +29,7 @@ def with_titles_only(step: Checked) -> Checked:
 
 
 def _is_safe_title(text: str) -> bool:
-    return roles.is_column_title(text) and "《" not in text and not clause_numbers(text)
+    return roles.is_column_title(text) and "《" not in text and not clauses_named(text)
 
 
 def _is_about(label: str, excerpts: Sequence[Excerpt]) -> bool:

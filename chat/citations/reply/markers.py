@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from chat.citations.findings import Finding, Reason, Verdict
 from chat.citations.pieces import Grounds, Marker, Recommendation
-from chat.citations.reply.known_sources import References, clause_numbers
+from chat.citations.reply.known_sources import KnownSources
+from knowledge.text.clause_numbers import clauses_named
 
 _NUMBERED = re.compile(r"(?:来源|source|\^)?[ :：]*\d{1,3}(?:[ ,，、和]+(?:来源)? ?\d{1,3})*", re.IGNORECASE)
 
@@ -48,7 +49,7 @@ def find_app(marker: str, grounds: Grounds) -> Recommendation | None:
     return next(by_slug, None) or next(by_name, None)
 
 
-def read_marks(markers: Iterable[str], grounds: Grounds, references: References) -> Marks:
+def read_marks(markers: Iterable[str], grounds: Grounds, known: KnownSources) -> Marks:
     cited: list[frozenset[int]] = []
     apps: list[Recommendation] = []
     advice = False
@@ -59,17 +60,17 @@ def read_marks(markers: Iterable[str], grounds: Grounds, references: References)
         elif kind.replace(" ", "").upper() == "AI建议":
             advice = True
         elif numbered := _NUMBERED.fullmatch(":".join(fields if kind == "知识库" else [kind, *fields])):
-            known = frozenset(range(1, len(grounds.passages) + 1))
-            cited += [known & {int(number)} for number in re.findall(r"\d+", numbered[0])]
+            given = frozenset(range(1, len(grounds.passages) + 1))
+            cited += [given & {int(number)} for number in re.findall(r"\d+", numbered[0])]
         else:
-            cited.append(_find_passages(fields or [kind], references))
+            cited.append(_find_passages(fields or [kind], known))
     return Marks(tuple(cited), advice, tuple(dict.fromkeys(apps)))
 
 
-def _find_passages(fields: list[str], references: References) -> frozenset[int]:
+def _find_passages(fields: list[str], known: KnownSources) -> frozenset[int]:
     """A title may hold colons of its own, and the colon before the clause may be missing."""
-    if len(fields) == 1 and clause_numbers(fields[0]):
+    if len(fields) == 1 and clauses_named(fields[0]):
         title, number_sign, clause = fields[0].rpartition("第")
-        return references.find(fields[0]) or references.find(title, number_sign + clause)
-    readings = (references.find("".join(fields[:cut]), "".join(fields[cut:])) for cut in range(1, len(fields) + 1))
+        return known.find(fields[0]) or known.find(title, number_sign + clause)
+    readings = (known.find("".join(fields[:cut]), "".join(fields[cut:])) for cut in range(1, len(fields) + 1))
     return next(filter(None, readings), frozenset())

@@ -4,7 +4,7 @@ import re
 
 from chat.citations import words
 from chat.citations.lines import Line, Shape
-from chat.citations.reply.known_sources import References
+from chat.citations.reply.known_sources import KnownSources
 from chat.citations.reply.sentences import SLOT, Sentence
 from chat.citations.reply.wording import Wording
 
@@ -13,8 +13,8 @@ _UNTITLED_ENTRY = re.compile(r"(?:链接|link|url) ?[：:] ?\S+$|【\[", re.IGNO
 
 
 class OwnSources:
-    def __init__(self, references: References) -> None:
-        self._references = references
+    def __init__(self, known: KnownSources) -> None:
+        self._known = known
         self._line: Line | None = None  # the latest line of the list
         self._has_entries = False
 
@@ -45,7 +45,7 @@ class OwnSources:
 
     def _is_untitled_entry(self, sentence: Sentence, wording: Wording) -> bool:
         introduces = sentence.line.shape is Shape.HEADING or wording.is_bold or wording.stop in ("：", ":")
-        if not introduces and not wording.cells and self._references.only_cites(wording.plain):
+        if not introduces and not wording.cells and self._known.only_cites(wording.plain):
             return True
         is_numbered_title = sentence.text.startswith(SLOT) and wording.is_bold and not wording.stop
         return sentence.opens_line and (is_numbered_title or _UNTITLED_ENTRY.match(sentence.text) is not None)

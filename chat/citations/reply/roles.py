@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterable
 
 from chat.citations import words
+from knowledge.text.spelling import squeeze
+from knowledge.text.titles import QUOTED_TITLE
 
 # In Chinese characters or, roughly, English syllables.
 _LONGEST_NAME = 6
 _LONGEST_LABEL = 30
 _LONGEST_LEAD_IN = 45
-_TITLE = re.compile(r"《[^《》]{1,100}》")
 _PICTURES = re.compile(r"[\u2600-\u27bf\u2b50\ufe0f\U0001f300-\U0001faff]+")
 _CLAUSE_BREAK = re.compile(r"[，,；;。！!~～]")
 
@@ -19,11 +20,11 @@ def _length(text: str) -> int:
 
 
 def _clauses(text: str) -> list[str]:
-    return [clause.strip() for clause in _CLAUSE_BREAK.split(text) if words.squeeze(clause)]
+    return [clause.strip() for clause in _CLAUSE_BREAK.split(text) if squeeze(clause)]
 
 
 def states_rule(text: str) -> bool:
-    text = _TITLE.sub("", text)
+    text = QUOTED_TITLE.sub("", text)
     return bool(words.FIGURE.search(text) or words.RULE.search(text))
 
 
@@ -48,7 +49,7 @@ def names_topic(text: str) -> bool:
 
 def is_label(text: str) -> bool:
     """A heading, a column's title or the words before a colon, that only name a subject."""
-    text = re.sub(r"^(?:第.{1,2}步|步骤.{1,2}|step \d)[：:] ?", "", _TITLE.sub("", text), flags=re.IGNORECASE)
+    text = re.sub(r"^(?:第.{1,2}步|步骤.{1,2}|step \d)[：:] ?", "", QUOTED_TITLE.sub("", text), flags=re.IGNORECASE)
     if _length(text) > _LONGEST_LABEL or len(_clauses(text)) > 1 or words.FIGURE.search(text):
         return False
     if words.RULE.search(text) or words.QUANTIFIER.search(text):
@@ -70,7 +71,7 @@ def _asserts(text: str) -> bool:
 
 def only_introduces(text: str) -> bool:
     """A lead-in whose facts are all in what follows it."""
-    *opening, last = _clauses(_TITLE.sub("某", text)) or [""]
+    *opening, last = _clauses(QUOTED_TITLE.sub("某", text)) or [""]
     if not all(_frames(clause) for clause in opening):
         return False
     announces = words.POINTER.search(last) or re.search("(?:需要?|包括|提交|提供|携带|准备|是|有|为)$", last)

@@ -7,10 +7,11 @@ from enum import Enum, auto
 from chat.citations import words
 from chat.citations.lines import Line, Shape, is_table_rule
 from chat.citations.reply import roles
-from chat.citations.reply.known_sources import References
+from chat.citations.reply.known_sources import KnownSources
 from chat.citations.reply.own_sources import OwnSources
 from chat.citations.reply.sentences import Sentence
 from chat.citations.reply.wording import Scribe, Wording, row_wording
+from knowledge.text.spelling import squeeze
 
 _DEEPEST = 8
 _UNMARKED_HEADING_LEVEL = 7
@@ -49,10 +50,10 @@ class Statement:
 
 
 class Reader:
-    def __init__(self, scribe: Scribe, references: References) -> None:
+    def __init__(self, scribe: Scribe, known: KnownSources) -> None:
         self._scribe = scribe
-        self._references = references
-        self._own_sources = OwnSources(references)
+        self._known = known
+        self._own_sources = OwnSources(known)
         self._above: list[Statement] = []
         self._last: Statement | None = None
         self._waiting: tuple[Sentence, Wording] | None = None  # its role depends on the next line
@@ -63,7 +64,7 @@ class Reader:
         if self._own_sources.includes(sentence, wording):
             return
         wording = _without_server_title(wording)
-        if not words.squeeze(wording.plain):
+        if not squeeze(wording.plain):
             if wording.marks.apps:
                 sentence.line.shape = Shape.PARAGRAPH if sentence.line.shape is Shape.ROW else sentence.line.shape
                 yield self._place(sentence, Wording("", "", "", wording.marks), Role.ASIDE, False)
@@ -102,7 +103,7 @@ class Reader:
             line.inside = next((s.line for s in reversed(self._above) if s.line.shape is Shape.ITEM), None)
         if line.shape is Shape.ROW:
             wording = self._without_serial(line, wording, role)
-        is_checked = is_checked or bool(self._references.invented(wording.plain))
+        is_checked = is_checked or bool(self._known.invented(wording.plain))
         above = tuple(s for s in self._above if s.line is not line or s.role is Role.LEAD_IN)
         self._last = Statement(sentence, wording, role, is_checked, above)
         introduces = role not in (Role.CLAIM, Role.ASIDE) or words.POINTER.search(wording.plain)

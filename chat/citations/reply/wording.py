@@ -3,15 +3,15 @@
 import re
 from dataclasses import dataclass, replace
 
-from chat.citations import words
 from chat.citations.escaping import escape_inline, escape_line_start, escape_markdown, link
 from chat.citations.lines import Shape, cells
 from chat.citations.pieces import Grounds
-from chat.citations.reply.known_sources import References
+from chat.citations.reply.known_sources import KnownSources
 from chat.citations.reply.links import Links
 from chat.citations.reply.markers import Marks, find_app, names_app, read_marks
 from chat.citations.reply.sentences import SLOT, Sentence
 from chat.citations.reply.tokens import MARKER
+from knowledge.text.spelling import squeeze
 
 _LINK = re.compile(
     r"!?\[([^\[\]]{0,200})\]\( ?<?((?:[^()\s>]|\([^()\s]{0,200}\)){0,2000}+)>?(?: \"[^\"]{0,200}\")? ?\)"
@@ -53,19 +53,19 @@ class Wording:
 
 
 def row_wording(row: tuple[Phrase, ...], marked: Wording) -> Wording:
-    filled = [cell for cell in row if words.squeeze(cell.plain)]
+    filled = [cell for cell in row if squeeze(cell.plain)]
     plain, markdown = "，".join(cell.plain for cell in filled), "，".join(cell.markdown for cell in filled)
     return replace(marked, plain=plain, markdown=markdown, cells=row)
 
 
 class Scribe:
-    def __init__(self, grounds: Grounds, references: References) -> None:
+    def __init__(self, grounds: Grounds, known: KnownSources) -> None:
         self._grounds = grounds
-        self._references = references
+        self._known = known
         self._links = Links(grounds)
 
     def read(self, sentence: Sentence) -> Wording:
-        marks = read_marks(sentence.markers, self._grounds, self._references)
+        marks = read_marks(sentence.markers, self._grounds, self._known)
         text, names_invented_app = self._name_apps(" ".join(sentence.text.split()), sentence.markers)
         text = re.sub(f" ?{SLOT}(?: (?=[^ -~]))?", "", _ATTRIBUTION.sub("", text))
         if sentence.line.shape is Shape.ROW:

@@ -7,10 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from knowledge.search.index.segments import Segment
-from knowledge.search.index.standing import Title, breadth, name_key, standing
+from knowledge.search.index.standing import Title, breadth, standing
 from knowledge.search.question.query import Concept
 from knowledge.search.question.specificity import TELLING
 from knowledge.search.terms import FULL_WEIGHT, pairs, term_id, word_term
+from knowledge.text.titles import spoken_key
 
 Scores = NDArray[np.float64]
 Rows = NDArray[np.intp]
@@ -90,7 +91,7 @@ class Collection:
         return any(document in self.document_of[self.rows_holding(word)] for word in spellings)
 
     def named_after(self, concept: Concept) -> list[int]:
-        words = [key for word in concept.spellings[:2] if len(key := name_key(word)) > 1 and key in self._names]
+        words = [key for word in concept.spellings[:2] if len(key := spoken_key(word)) > 1 and key in self._names]
         return [d for word in words for name, documents in self.by_name.items() if word in name for d in documents]
 
     def is_titled(self, concept: Concept) -> bool:

@@ -14,7 +14,7 @@ from knowledge.search.embedding.embedder import Embedder, Vectors, current_embed
 from knowledge.search.index.spaces import TABLE, drop_other_spaces, open_space
 from knowledge.search.index.vectors import literal
 from knowledge.search.index.windows import windows
-from knowledge.search.word_lists import simplified
+from knowledge.text.spelling import simplified
 
 KEYWORD_BATCH, VECTOR_BATCH = 2000, 200
 # How far a window's vector leans towards its document's title and chapter.

@@ -9,11 +9,8 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from knowledge.search.word_lists import RUN, normalize
+from knowledge.text.titles import plain_title, spoken_key
 
-_NOTE = re.compile(r"\((?![一二三四五六七八九十]\))[^()]*\)|[_ -]*\d{4}[\d年月日版修订正_ -]*$")
-_ISSUED = re.compile(r"(?:印发|发布|公布|转发)《(.+)》的")
-_DISPENSABLE = re.compile("中华人民共和国|暂行|试行|管理|居民|[省市县]")
 _DIVISION = "(?:壮族|回族|维吾尔)?自治[区州县]|经济特区|新区|[省市县区]"
 _PLACE = re.compile(rf"(?:\d{{4}}年度?)?([\u4e00-\u9fff]{{2,4}}?)(?:{_DIVISION})(?![场政容域])")
 _NOT_A_PLACE = re.compile(r"关于|^城$|[上超社灾军景园矿灌]$|(?<=..)[城地]$|保护|名胜|开发|保税|行政|人民")
@@ -27,22 +24,15 @@ FEW_DOCUMENTS, MANY_DOCUMENTS = 10, 1000
 @dataclass(frozen=True)
 class Title:
     text: str
-    names: tuple[str, ...]  # as `name_key` spells them, the fullest first
+    names: tuple[str, ...]  # as `spoken_key` spells them, the fullest first
     places: tuple[str, ...]
     is_provincial: bool
     rank: float | None  # 1 for a code, down to 0 for a regulation; None unless it is national legislation
 
 
-def name_key(normalized: str) -> str:
-    """A law's name without the words that people leave out."""
-    return _DISPENSABLE.sub("", "".join(RUN.findall(normalized)))
-
-
 @lru_cache(maxsize=50_000)
 def read_title(title: str) -> Title:
-    plain = _NOTE.sub("", normalize(title)).strip()
-    if issued := _ISSUED.search(plain):
-        plain = issued[1]
+    plain = plain_title(title)
     names, places, rest = [plain], [], plain.lstrip("《")
     while (place := _PLACE.match(rest)) and not _NOT_A_PLACE.search(place[1]):
         places.append(place[1])
@@ -50,7 +40,7 @@ def read_title(title: str) -> Title:
     if "关于" in rest:
         names.append(rest[rest.index("关于") :])
     rank = None if places else next((rank for pattern, rank in _RANKS.items() if re.search(pattern, plain)), None)
-    keys = tuple(key for key in dict.fromkeys(map(name_key, names)) if len(key) > 1)
+    keys = tuple(key for key in dict.fromkeys(map(spoken_key, names)) if len(key) > 1)
     return Title(title, keys, tuple(places), len(places) == 1 and bool(re.search("省|自治区", plain[:12])), rank)
 
 

@@ -1,21 +1,17 @@
 """Cuts an article into pieces short enough for a small embedding model."""
 
 import math
-import re
+
+from knowledge.text.sentences import sentence_spans
 
 # About 120 tokens of Chinese; the default model reads 128.
 WINDOW = 180
-_SENTENCE = re.compile(r"[^。；！？;\n]+[。；！？;\n]*")
-_PHRASE = re.compile(rf"[^，,、]{{1,{WINDOW - 1}}}[，,、]?")
 
 
 def windows(text: str) -> list[str]:
     """Runs of whole sentences, of about equal length, that together hold the text."""
-    pieces = [
-        piece
-        for sentence in _SENTENCE.findall(text)
-        for piece in ([sentence] if len(sentence) <= WINDOW else _PHRASE.findall(sentence))
-    ]
+    spans = sentence_spans(text, at_semicolons=True, inside_quotes=True, longest=WINDOW)
+    pieces = [text[first:last] for first, last in spans]
     total = sum(map(len, pieces))
     even = total / max(1, math.ceil(total / WINDOW))
     runs = [""]

@@ -9,7 +9,8 @@ import rjieba
 from django.db.models import Q
 
 from knowledge.models import GlossaryEntry
-from knowledge.search.word_lists import RUN, data_lines, normalize
+from knowledge.search.word_lists import data_lines
+from knowledge.text.spelling import RUN, normalize
 
 Glossary = Mapping[str, tuple[str, ...]]
 STARTER_FILES = ["everyday", "identity", "work", "welfare", "family", "housing", "transport", "business", "justice"]

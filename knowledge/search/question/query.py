@@ -12,8 +12,9 @@ import rjieba
 from knowledge.search.question.glossary import Glossary, translations
 from knowledge.search.question.specificity import specificity
 from knowledge.search.terms import clause_term, pairs, word_term
-from knowledge.search.word_lists import RUN, normalize, word_list
+from knowledge.search.word_lists import word_list
 from knowledge.text.clause_numbers import CLAUSE, number_of
+from knowledge.text.spelling import RUN, normalize
 
 WORD, PAIR, CHARACTER = 1.1, 0.6, 1.0
 TRANSLATION, LATER = 0.8, 0.4

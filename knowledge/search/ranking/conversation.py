@@ -14,7 +14,8 @@ from knowledge.search.ranking.candidates import Candidates, candidates
 from knowledge.search.ranking.meaning import Meaning, meanings_of
 from knowledge.search.ranking.relevance import THRESHOLD, relevance
 from knowledge.search.ranking.scoring import Context, places_in
-from knowledge.search.word_lists import RUN, data_lines, normalize
+from knowledge.search.word_lists import data_lines
+from knowledge.text.spelling import RUN, normalize
 
 EARLIER_MEANING, FADING = 0.25, 0.6
 # How far the words that the last answer's document lacks may outweigh those that it has: with a cue, and without.

@@ -8,10 +8,11 @@ import rjieba
 
 from knowledge.models import Article
 from knowledge.search.index.collection import Collection
-from knowledge.search.index.standing import name_key
 from knowledge.search.terms import clause_term
-from knowledge.search.word_lists import RUN, data_lines, normalize, word_list
+from knowledge.search.word_lists import data_lines, word_list
 from knowledge.text.clause_numbers import BARE_CLAUSE, CLAUSE, ClauseNumber, clause_number, number_of
+from knowledge.text.spelling import RUN, normalize
+from knowledge.text.titles import spoken_key
 
 MAX_NAMED, MAX_RANGE, LONGEST_NAME = 10, 5, 80
 _JOINS = re.compile(r"(?:第.{1,4}[款项]|[、,和与及或者以至到\s])*")
@@ -101,7 +102,7 @@ def _named_at_end(collection: Collection, text: str) -> list[int]:
     for short, full in map(str.split, data_lines("abbreviations.txt")):
         text = text.replace(short, full)
     for start in range(len(text)):
-        key = name_key(text[start:])
+        key = spoken_key(text[start:])
         if documents := collection.by_name.get(key):
             if _continues_a_name(text[:start]):
                 return []

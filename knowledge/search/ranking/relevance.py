@@ -8,7 +8,7 @@ from knowledge.search.index.collection import Collection
 from knowledge.search.question.query import Query
 from knowledge.search.ranking.candidates import Candidates
 from knowledge.search.terms import heading_of, label_of
-from knowledge.search.word_lists import normalize
+from knowledge.text.spelling import normalize
 
 THRESHOLD = 0.22
 # Log odds, adjusted from a logistic regression on knowledge bases of ten articles to a statute book.

@@ -1,8 +1,8 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from knowledge.outline.labels import to_chinese, to_number
 from knowledge.reading import UnreadableFile
+from knowledge.text.numerals import to_chinese, to_number
 from tests.knowledge.readers.builders import RULE, doc, docx, ofd, pdf, read, texts, typeset, xls, xlsx
 
 seeded = settings(derandomize=True, deadline=None, max_examples=300, database=None)
