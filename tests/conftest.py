@@ -1,5 +1,3 @@
-import shutil
-
 import httpx
 import psycopg
 import pytest
@@ -8,9 +6,15 @@ from django.db import connection
 
 from govqa.asgi import create_application
 from govqa.postgres import PrivatePostgres
+from tests.support.event_loops import loop_guard, no_query_on_a_loop  # noqa: F401
 from tests.support.model_server import ModelServer
 from tests.support.serving import serving
+from tests.support.tools import chromium, missing, nginx_program, openssl  # noqa: F401
 from tests.support.web import running_web, web  # noqa: F401
+
+
+def pytest_addoption(parser):
+    parser.addoption("--require-tools", action="store_true", help="fail, rather than skip, where a tool is missing")
 
 
 @pytest.fixture(scope="session")
@@ -71,13 +75,10 @@ def http(site):
 
 
 @pytest.fixture(scope="module")
-def browser():
+def browser(chromium, loop_guard):  # noqa: F811
     from playwright.sync_api import sync_playwright
 
-    chromium = shutil.which("chromium") or shutil.which("google-chrome")
-    if not chromium:
-        pytest.skip("Chromium is not on PATH")
-    with sync_playwright() as playwright:
+    with sync_playwright() as playwright, loop_guard.excusing_this_loop():
         yield playwright.chromium.launch(executable_path=chromium)
 
 

@@ -7,12 +7,10 @@ import tempfile
 
 MIRRORS = {"GOVQA_CACHE_DIR", "GOVQA_CONDA_CHANNEL"}
 for name in list(os.environ):
-    if name.startswith(("GOVQA_", "OPENAI_", "DATABASE_URL")) and name not in MIRRORS:
+    if name.startswith(("GOVQA_", "OPENAI_", "DATABASE_URL", "DJANGO_ALLOW_ASYNC_UNSAFE")) and name not in MIRRORS:
         del os.environ[name]
 os.environ["GOVQA_ENV_FILE"] = os.devnull
 os.environ["GOVQA_HOME"] = tempfile.mkdtemp(prefix="govqa-test-")
-# Playwright keeps an event loop in the test's thread, which Django would take for async code.
-os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"
 atexit.register(shutil.rmtree, os.environ["GOVQA_HOME"], ignore_errors=True)
 
 from govqa.settings import *  # noqa: E402, F403

@@ -1,6 +1,5 @@
 """Two web machines and two workers on one outside PostgreSQL, behind a real nginx."""
 
-import shutil
 import subprocess
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -16,9 +15,6 @@ from govqa.postgres import PrivatePostgres, socket_folder
 from tests.support.library import read_events
 from tests.support.processes import Installation, is_healthy
 from tests.support.serving import free_port, wait_until
-
-NGINX = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
-pytestmark = pytest.mark.skipif(not NGINX, reason="nginx is not installed")
 
 CHAT = "/api/v1/apps/demo/chat/llm"
 SEARCH = "/api/v1/apps/demo/search"
@@ -57,11 +53,11 @@ def outside_database(folder):
 
 
 @contextmanager
-def nginx(folder, first, second):
+def nginx(program, folder, first, second):
     folder.mkdir()
     port = free_port()
     (folder / "nginx.conf").write_text(NGINX_CONFIGURATION.format(first=first, second=second, port=port))
-    with subprocess.Popen([NGINX, "-p", folder, "-c", "nginx.conf", "-e", "error.log"]) as process:
+    with subprocess.Popen([program, "-p", folder, "-c", "nginx.conf", "-e", "error.log"]) as process:
         try:
             wait_until(lambda: is_healthy(f"http://127.0.0.1:{port}"))
             yield f"http://127.0.0.1:{port}"
@@ -70,7 +66,7 @@ def nginx(folder, first, second):
 
 
 @pytest.fixture(scope="module")
-def cluster(tmp_path_factory, running_model_server):
+def cluster(nginx_program, tmp_path_factory, running_model_server):
     folder = tmp_path_factory.mktemp("cluster")
     running_model_server.reset()
     with ExitStack() as stack:
@@ -87,7 +83,7 @@ def cluster(tmp_path_factory, running_model_server):
         machines = [stack.enter_context(Installation(folder / name, **shared)) for name in "ab"]
         with ThreadPoolExecutor() as pool:  # both at once, on an empty database
             webs = list(pool.map(lambda machine: machine.serve("--demo", "--no-jobs"), machines))
-        site = stack.enter_context(nginx(folder / "nginx", *(web.port for web in webs)))
+        site = stack.enter_context(nginx(nginx_program, folder / "nginx", *(web.port for web in webs)))
         headers = machines[0].key("--manage", "--rate", "0")
         client = stack.enter_context(httpx.Client(base_url=site, headers=headers, timeout=90))
         yield SimpleNamespace(machines=machines, webs=webs, client=client)

@@ -1,6 +1,5 @@
 import asyncio
 import gzip
-import shutil
 import ssl
 import subprocess
 import threading
@@ -72,8 +71,7 @@ def test_a_subdomain_with_a_public_address_is_fetched(web, monkeypatch):
     assert fetch(web.serve("/page", "ok", "bureau.city.test")).data == b"ok"
 
 
-@pytest.mark.skipif(not shutil.which("openssl"), reason="openssl is not on PATH")
-def test_the_certificate_must_name_the_host(tmp_path, monkeypatch):
+def test_the_certificate_must_name_the_host(openssl, tmp_path, monkeypatch):
     command = "openssl req -x509 -newkey rsa:2048 -nodes -keyout key -out cert -subj /CN=test"
     subprocess.run([*command.split(), "-addext", "subjectAltName=DNS:www.city.test"], cwd=tmp_path, check=True)
     (tmp_path / "page").write_text("ok")

@@ -19,8 +19,7 @@ class Installation:
     def __init__(self, home, **variables):
         self.home = home
         self.environment = {**os.environ, "GOVQA_HOME": str(home), **variables}
-        for name in ["DJANGO_SETTINGS_MODULE", "DJANGO_ALLOW_ASYNC_UNSAFE"]:
-            self.environment.pop(name, None)
+        self.environment.pop("DJANGO_SETTINGS_MODULE", None)
         self.started = []
 
     def attempt(self, *arguments):

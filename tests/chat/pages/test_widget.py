@@ -1,7 +1,5 @@
 """The widget on another site, in a Chromium that blocks third-party cookies."""
 
-import shutil
-
 import pytest
 from playwright.sync_api import expect
 from starlette.responses import HTMLResponse
@@ -20,8 +18,7 @@ def portal(site, app):
 
 
 @pytest.fixture
-def visitor(browser):
-    chromium = shutil.which("chromium") or shutil.which("google-chrome")
+def visitor(browser, chromium):
     arguments = ["--test-third-party-cookie-phaseout"]
     with browser.browser_type.launch(executable_path=chromium, args=arguments) as strict:
         yield strict.new_page(viewport=PHONE)

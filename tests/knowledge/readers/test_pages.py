@@ -62,10 +62,10 @@ def test_a_giant_page_is_drawn_at_an_ordinary_size():
 
 
 @pytest.fixture
-def scan():
+def scan(missing):
     fonts = sorted(Path("/usr/share/fonts").rglob("Noto*CJK*"))
     if not fonts:
-        pytest.skip("drawing a scan needs a Noto CJK font")
+        missing("drawing a scan needs a Noto CJK font")
     picture = Image.new("L", (595, 842), "white")
     ImageDraw.Draw(picture).text((90, 200), "第四条 补领居住证每证20元。", font=ImageFont.truetype(fonts[0], 18))
     return picture

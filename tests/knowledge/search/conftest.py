@@ -28,9 +28,9 @@ def service(transactional_db, model_server, settings):
 
 
 @pytest.fixture
-def local_model(transactional_db):
+def local_model(transactional_db, missing):
     if not embedder_state().available:
-        pytest.skip("the default embedding model can't be downloaded")
+        missing("the default embedding model can't be downloaded")
 
 
 @pytest.fixture
