@@ -1,30 +1,25 @@
 """A file goes read → outline → store → index → publish."""
 
-import hashlib
 import re
-import unicodedata
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from django.core.files.base import ContentFile
 from django.db import transaction
 from django.utils import timezone
 
+from knowledge.incoming import Incoming, Progress
 from knowledge.models import Article, Document, KnowledgeBase
 from knowledge.outline.structure import Outline, UnreadableFile
 from knowledge.publishing import publish
-from knowledge.reading import read_document
+from knowledge.recognising import by_bytes, by_words, is_same_title, recognise, remember
 from knowledge.search import index_articles
 from knowledge.text.spelling import squeeze
-from knowledge.text.titles import title_key
 from knowledge.versions import lock_knowledge_base, namesakes, own_dates
 
-Progress = Callable[[int, int], None]
-DIGEST_LENGTH = 32
-MOST_TWINS = 5
 PLACE = re.compile(r"\w{2,12}?(?:省|市|县|(?<![社小园地])区|自治州)")
 UNDECIDED = "知识库里已有同名的文档，但无法判断这份文件是不是它的新版本。已存为草稿，请在后台确认。"
+REREAD = "重新读取的结果与上次不同，已存为新版本的草稿。后台对正文和文档信息做过的修改不会带过来，请对比后再发布。"
 
 
 @dataclass(frozen=True)
@@ -43,57 +38,46 @@ def import_file(
     official_url: str = "",
     as_draft: bool = False,
     progress: Progress | None = None,
+    reread: bool = False,
 ) -> ImportResult:
-    """The document stays a hidden draft until the last step, so running this again resumes a killed import."""
-    name = printable(name)
+    """With `reread`, a known file that now reads differently becomes a draft version of its document."""
+    file = Incoming(data, name, progress)
     try:
-        outline = read_document(data, name, progress)
+        return import_incoming(knowledge_base, file, official_url, as_draft=as_draft, reread=reread)
     except UnreadableFile as error:
         return ImportResult("failed", error=str(error))
-    digest = known_fingerprint(knowledge_base, outline, data)
-    document = store(knowledge_base, outline, digest, ContentFile(data, "original"), name, official_url)
+
+
+def import_incoming(
+    knowledge_base: KnowledgeBase, file: Incoming, official_url: str, *, as_draft: bool, reread: bool = False
+) -> ImportResult:
+    """The document stays a hidden draft until the last step, so running this again resumes a killed import."""
+    document = recognise(knowledge_base, file, official_url)
+    if document is None:
+        document = store(knowledge_base, file, official_url)
+    else:
+        remember(document, file.digest)
+        if reread and not document.importing:
+            file = replace(file, name=document.original_name)  # which may be its title
+            document = store(knowledge_base, file, document.official_url, reread=True)
     if not document.importing:
         return unchanged(document)
-    index_articles(list(document.articles.only("pk", "document")), progress)
+    outline = file.outline
+    index_articles(list(document.articles.only("pk", "document")), file.progress)
     return place(document, outline, as_draft)
 
 
-def fingerprint(outline: Outline) -> str:
-    """The same for the same words in any format: a digest of the articles, then one of the title."""
-    parts = [str(outline.effective_on), str(outline.expires_on), str(outline.consultation)]
-    for article in outline.articles:
-        parts += ["".join(text.split()) for text in (article.clause, article.text, *article.phrasings)]
-    texts = unicodedata.normalize("NFKC", "\n".join(parts)), title_key(outline.title, exact=True)
-    return "".join(hashlib.sha256(text.encode()).hexdigest()[:DIGEST_LENGTH] for text in texts)
+def store(knowledge_base: KnowledgeBase, file: Incoming, official_url: str, reread: bool = False) -> Document:
+    outline = file.outline  # Reading may take minutes, so not under the lock.
+    with transaction.atomic():
+        lock_knowledge_base(knowledge_base.pk)
+        known = by_words(knowledge_base, file) or (None if reread else by_bytes(knowledge_base, file))
+        document = known or create(knowledge_base, outline, file, official_url)
+        remember(document, file.digest)
+    return document
 
 
-def known_fingerprint(knowledge_base: KnowledgeBase, outline: Outline, data: bytes) -> str:
-    """A text with no title of its own is named after its file, so a renamed copy is read under the known name."""
-    digest = fingerprint(outline)
-    twins = knowledge_base.documents.filter(fingerprint__startswith=digest[:DIGEST_LENGTH])
-    names = dict(twins.values_list("fingerprint", "original_name")[:MOST_TWINS])
-    if digest in names:
-        return digest
-    return next((known for known, name in names.items() if fingerprint(read_document(data, name)) == known), digest)
-
-
-def printable(name: str) -> str:
-    return "".join(filter(str.isprintable, name))[-255:]
-
-
-@transaction.atomic
-def store(
-    knowledge_base: KnowledgeBase,
-    outline: Outline,
-    digest: str,
-    original: "ContentFile[bytes]",
-    name: str,
-    official_url: str,
-) -> Document:
-    lock_knowledge_base(knowledge_base.pk)
-    for known in knowledge_base.documents.filter(fingerprint=digest).order_by("pk"):
-        if is_same_issue(known, outline):
-            return known
+def create(knowledge_base: KnowledgeBase, outline: Outline, file: Incoming, official_url: str) -> Document:
     document = Document.objects.create(
         knowledge_base=knowledge_base,
         title=outline.title,
@@ -103,9 +87,9 @@ def store(
         effective_on=outline.effective_on,
         expires_on=outline.expires_on,
         official_url=official_url,
-        fingerprint=digest,
-        original=original,
-        original_name=name,
+        fingerprint=file.fingerprint,
+        original=ContentFile(file.data, "original"),
+        original_name=file.name,
         consultation=outline.consultation,
         importing=True,
     )
@@ -124,16 +108,6 @@ def store(
     return document
 
 
-def is_same_issue(known: Document, outline: Outline) -> bool:
-    """The very same words may be issued by two districts, or again years later."""
-    for name in ("issuer", "number"):
-        # From the history, as staff may have corrected it since the import.
-        recorded = {squeeze(value) for value in known.history.values_list(name, flat=True)}
-        if getattr(outline, name) and not recorded & {"", squeeze(getattr(outline, name))}:
-            return False
-    return not (known.superseded_on and outline.issued_on and outline.issued_on > known.superseded_on)
-
-
 def unchanged(document: Document) -> ImportResult:
     note = f"相同的内容已经导入过，现在的状态是“{document.standing}”，不会用于回答。"
     return ImportResult("unchanged", document, [] if document.is_in_force else [note])
@@ -145,8 +119,14 @@ def place(document: Document, outline: Outline, as_draft: bool) -> ImportResult:
     document.refresh_from_db()
     if not document.importing:
         return unchanged(document)  # Someone else imported the same file meanwhile.
-    join_versions(document, reviewed=as_draft)
-    holds = [UNDECIDED] if document.undecided else []
+    holds = []
+    if earlier := earlier_reading(document):
+        document.series, document.undecided = earlier.series, earlier.undecided
+        holds.append(REREAD)
+    else:
+        join_versions(document, reviewed=as_draft)
+    if document.undecided:
+        holds.append(UNDECIDED)
     if outline.consultation:
         holds.append("这是征求意见稿或草案，还不是正式规定，已存为草稿。")
     if outline.scanned:
@@ -161,12 +141,17 @@ def place(document: Document, outline: Outline, as_draft: bool) -> ImportResult:
     return ImportResult("imported", document, document.warnings)
 
 
+def earlier_reading(document: Document) -> Document | None:
+    finished = document.knowledge_base.documents.filter(importing=False)
+    return finished.filter(files__digest__in=document.files.values("digest")).last()
+
+
 def join_versions(document: Document, reviewed: bool) -> None:
     """Puts the document into its series, or marks it as undecided where that is unclear."""
     same_address = document.knowledge_base.documents.filter(official_url=document.official_url, importing=False)
     earlier = same_address.last() if document.official_url else None
     # One page may carry several attachments, so under another title the address counts only where staff will look.
-    if earlier and (reviewed or title_key(earlier.title, exact=True) == title_key(document.title, exact=True)):
+    if earlier and (reviewed or is_same_title(earlier.title, document.title)):
         document.series, document.undecided = earlier.series, earlier.undecided
         return
     others = [other for other in namesakes(document) if other.published_at or not is_provisional(other)]

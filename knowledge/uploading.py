@@ -9,7 +9,8 @@ from django.db import InterfaceError, OperationalError, transaction
 from procrastinate import RetryStrategy
 from procrastinate.contrib.django import app
 
-from knowledge.importing import ImportResult, import_file, printable
+from knowledge.importing import ImportResult, import_file
+from knowledge.incoming import printable
 from knowledge.models import KnowledgeBase, Upload
 from knowledge.reading import MAX_UPLOAD_BYTES, TOO_LARGE
 

@@ -11,9 +11,11 @@ from procrastinate.contrib.django import app
 from procrastinate.exceptions import AlreadyEnqueued
 
 from knowledge.fetching import FetchFailed, fetch
-from knowledge.importing import ImportResult, fingerprint, import_file
+from knowledge.importing import ImportResult, import_incoming
+from knowledge.incoming import Incoming, words_of
 from knowledge.models import Document, KnowledgeBase, WatchedPage
-from knowledge.reading import MAX_UPLOAD_BYTES, UnreadableFile, read_document
+from knowledge.reading import MAX_UPLOAD_BYTES, UnreadableFile
+from knowledge.recognising import imported_as
 
 FETCH_SECONDS = 45
 RETRY_AFTER_DAYS = 1
@@ -51,20 +53,30 @@ def import_if_changed(page: WatchedPage) -> ImportResult:
         download = async_to_sync(fetch)(page.url, max_bytes=MAX_UPLOAD_BYTES, seconds=FETCH_SECONDS)
         address = urlsplit(download.url)
         name = unquote(address.path.rpartition("/")[2]) or f"{address.hostname}.html"
-        seen = fingerprint(read_document(download.data, name))
+        return import_download(page, Incoming(download.data, name))
     except (FetchFailed, UnreadableFile) as error:
         return ImportResult("failed", error=str(error))
-    if seen == page.fingerprint:
-        return ImportResult("unchanged")
-    result = import_file(page.knowledge_base, download.data, name, official_url=page.url, as_draft=True)
-    if result.document:
-        page.fingerprint, page.document = seen, result.document
+
+
+def import_download(page: WatchedPage, file: Incoming) -> ImportResult:
+    result = ImportResult("unchanged")
+    if file.digest != page.file_digest:
+        if not has_same_words(page, file):
+            result = import_incoming(page.knowledge_base, file, page.url, as_draft=True)
+        page.file_digest, page.fingerprint = file.digest, file.fingerprint
     return result
+
+
+def has_same_words(page: WatchedPage, file: Incoming) -> bool:
+    if words_of(file.fingerprint) != words_of(page.fingerprint):
+        return False
+    return file.fingerprint == page.fingerprint or bool(imported_as(page.knowledge_base, file))
 
 
 def findings(page: WatchedPage, result: ImportResult) -> dict[str, object]:
     fields = {"checked_at": timezone.now(), "failed": result.status == "failed", "outcome": outcome(result)}
-    return fields | ({"fingerprint": page.fingerprint, "document": page.document} if result.document else {})
+    seen = {"file_digest": page.file_digest, "fingerprint": page.fingerprint}
+    return fields | seen | ({"document": result.document} if result.document else {})
 
 
 def outcome(result: ImportResult) -> str:

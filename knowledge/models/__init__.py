@@ -1,4 +1,4 @@
-from knowledge.models.documents import Article, Document
+from knowledge.models.documents import Article, Document, KnownFile
 from knowledge.models.library import Department, KnowledgeBase
 from knowledge.models.search import (
     GlossaryEntry,
@@ -19,6 +19,7 @@ __all__ = [
     "IndexedArticle",
     "IndexedDocument",
     "KnowledgeBase",
+    "KnownFile",
     "SearchTest",
     "Upload",
     "VectorSpace",

@@ -54,7 +54,7 @@ class Document(models.Model):
     series = models.UUIDField(default=uuid.uuid4, editable=False, db_index=True)
     superseded_on = models.DateField("被取代日期", null=True, editable=False)
     published_at = models.DateTimeField("首次发布时间", null=True, editable=False)
-    # Of the words as they were imported, so that the same file is still known after staff have edited it.
+    # Of the words as they were imported, so that a copy in another format is known after staff have edited them.
     fingerprint = models.CharField(max_length=64, db_index=True, editable=False, blank=True)
     original = models.FileField("原始文件", upload_to=generated_name, editable=False, blank=True)
     original_name = models.CharField("文件名", max_length=255, editable=False, blank=True)
@@ -101,6 +101,19 @@ class Document(models.Model):
         if self.expires_on and self.expires_on < today:
             return "已过期"
         return "现行有效" if self.is_in_force else "尚未施行"
+
+
+class KnownFile(models.Model):
+    """The digest of a document's original, or of another file that was found to have the same words."""
+
+    document = models.ForeignKey(Document, models.CASCADE, related_name="files")
+    digest = models.CharField(max_length=64)
+
+    department_path = "document__knowledge_base__department"
+
+    class Meta:
+        default_permissions = ()
+        constraints = [models.UniqueConstraint(fields=["digest", "document"], name="one_record_per_file")]
 
 
 class Article(models.Model):

@@ -23,7 +23,8 @@ class WatchedPage(models.Model):
     document = models.ForeignKey(
         Document, models.SET_NULL, verbose_name="最近导入的文档", related_name="+", null=True, editable=False
     )
-    # Of the words last seen, so that a draft which staff have deleted does not come back at every check.
+    # Of the bytes and the words last seen, so that a draft which staff have deleted does not come back at every check.
+    file_digest = models.CharField(max_length=64, editable=False, default="")
     fingerprint = models.CharField(max_length=64, editable=False)
     checked_at = models.DateTimeField("上次检查", null=True, editable=False)
     failed = models.BooleanField("上次检查失败", default=False, editable=False)

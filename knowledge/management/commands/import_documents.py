@@ -23,8 +23,9 @@ class Command(BaseCommand):
         parser.add_argument("paths", nargs="+", type=Path, metavar="PATH")
         parser.add_argument("--knowledge-base", required=True, metavar="SLUG", help="不存在时自动创建")
         parser.add_argument("--json", action="store_true", dest="as_json", help="每个文件输出一行 JSON")
+        parser.add_argument("--reread", action="store_true", help="重新读取导入过的文件；结果不同的存为新版本的草稿")
 
-    def handle(self, *, paths: list[Path], knowledge_base: str, as_json: bool, **_: Any) -> None:
+    def handle(self, *, paths: list[Path], knowledge_base: str, as_json: bool, reread: bool, **_: Any) -> None:
         try:
             KnowledgeBase(slug=knowledge_base, name=knowledge_base).clean_fields()
         except ValidationError as error:
@@ -36,7 +37,7 @@ class Command(BaseCommand):
         failures = 0
         with tqdm(files, desc="导入", unit="个", file=sys.stderr) as bar:
             for file in bar:
-                result = import_path(base, file, bar)
+                result = import_path(base, file, bar, reread)
                 failures += result.status == "failed"
                 bar.clear()
                 self.stdout.write(json_line(file, result) if as_json else plain_lines(file, result))
@@ -54,14 +55,18 @@ def files_in(path: Path) -> Iterator[Path]:
             yield from files_in(entry)
 
 
-def import_path(base: KnowledgeBase, file: Path, bar: "tqdm[Path]") -> ImportResult:
+def import_path(base: KnowledgeBase, file: Path, bar: "tqdm[Path]", reread: bool) -> ImportResult:
     try:
         with file.open("rb") as content:
             data = content.read(MAX_UPLOAD_BYTES + 1)
     except OSError as error:
         cause = "文件不存在" if isinstance(error, FileNotFoundError) else f"无法读取文件：{error.strerror}"
         return ImportResult("failed", error=f"{cause}。")
-    return import_file(base, data, file.name, progress=lambda done, total: bar.set_postfix_str(f"{done}/{total}"))
+
+    def progress(done: int, total: int) -> None:
+        bar.set_postfix_str(f"{done}/{total}")
+
+    return import_file(base, data, file.name, progress=progress, reread=reread)
 
 
 def shown(file: Path) -> str:

@@ -1,0 +1,58 @@
+"""A file on its way in, and the two digests by which it is known: of its bytes and of its words."""
+
+import hashlib
+import unicodedata
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+from knowledge.outline.structure import Outline
+from knowledge.reading import read_document
+
+Progress = Callable[[int, int], None]
+HALF = 32
+
+
+@dataclass
+class Incoming:
+    """It is read at most once, and not at all if its bytes are known."""
+
+    data: bytes
+    name: str
+    progress: Progress | None = None
+
+    def __post_init__(self) -> None:
+        self.name = printable(self.name)
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(self.data).hexdigest()
+
+    @cached_property
+    def outline(self) -> Outline:
+        return read_document(self.data, self.name, self.progress)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return fingerprint(self.outline)
+
+
+def printable(name: str) -> str:
+    return "".join(filter(str.isprintable, name))[-255:]
+
+
+def fingerprint(outline: Outline) -> str:
+    """The same for the same words in any format: a digest of the articles, then one of the title.
+
+    Stored values are compared with new ones, so this uses no normaliser of ours, which might improve.
+    """
+    parts = [str(outline.effective_on), str(outline.expires_on), str(outline.consultation)]
+    for article in outline.articles:
+        parts += ["".join(text.split()) for text in (article.clause, article.text, *article.phrasings)]
+    texts = unicodedata.normalize("NFKC", "\n".join(parts)), outline.title
+    return "".join(hashlib.sha256(text.encode()).hexdigest()[:HALF] for text in texts)
+
+
+def words_of(fingerprint: str) -> str:
+    """The half that leaves the title out. Titles that differ as text may still be one title."""
+    return fingerprint[:HALF]
