@@ -10,18 +10,13 @@ from dataclasses import dataclass, field
 from django.conf import settings
 
 from chat.answering.draft import Draft
+from chat.answering.values import Turn as Turn
 from chat.masking import storable
 from chat.models import App, Conversation
 from chat.refusals import Refusal
 
 MAX_QUESTION_LENGTH = 2000
 REMEMBERED_TURNS = 3
-
-
-@dataclass(frozen=True)
-class Turn:
-    question: str
-    answer: str
 
 
 @dataclass(eq=False)
@@ -32,7 +27,7 @@ class Exchange:
     conversation: Conversation | None = None  # without one nothing is stored, as when staff try a prompt
     earlier: Sequence[Turn] = ()
     instructions: str = ""  # in place of the app's prompt
-    within_budget: bool | None = None  # settled when the model is first needed
+    within_budget: bool | None = None  # None: the app's daily budget decides
     draft: Draft = field(default_factory=Draft)
 
 

@@ -38,7 +38,7 @@ class TroubleFilter(admin.SimpleListFilter):
 
 @admin.register(Message)
 class RecordAdmin(DepartmentScoped, admin.ModelAdmin[Message]):
-    list_display = ["asked", "app", "outcome", "support", "vote", "created_at"]
+    list_display = ["asked", "app", "ending", "support", "vote", "created_at"]
     list_filter = [("conversation__app", ScopedFilter), TroubleFilter, "status", "created_at", "conversation__door"]
     list_select_related = ["conversation__app"]
     list_per_page = 50
@@ -66,9 +66,9 @@ class RecordAdmin(DepartmentScoped, admin.ModelAdmin[Message]):
     def app(self, message: Message) -> str:
         return message.conversation.app.name
 
-    @admin.display(description="状态", ordering="status")
-    def outcome(self, message: Message) -> str:
-        return tag(message.get_status_display(), COLOURS[message.status])
+    @admin.display(description="结果", ordering="outcome")
+    def ending(self, message: Message) -> str:
+        return tag(message.get_outcome_display(), COLOURS.get(message.outcome, "grey"))
 
     @admin.display(description="有依据的句子")
     def support(self, message: Message) -> str:
@@ -98,7 +98,7 @@ class RecordAdmin(DepartmentScoped, admin.ModelAdmin[Message]):
         by_number = {citation.number: citation for citation in citations}
         context = {
             "message": message,
-            "outcome": self.outcome(message),
+            "outcome": self.ending(message),
             "vote": self.vote(message),
             "final": render_pieces(message.checked_pieces(), citations),
             "checks": checks(message),

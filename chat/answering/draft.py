@@ -1,10 +1,10 @@
-"""An answer as it grows."""
+"""An answer as it grows. The pipeline adds what the stages return, and the doors read it."""
 
 import time
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from chat.citations.pieces import Claim, Grounds, Piece, Recommendation, Style
+from chat.answering.values import Found, Paragraph, Written
+from chat.citations.pieces import Claim, Grounds, Piece, Recommendation
 from chat.citations.writing import piece_text, source_list
 from chat.models import Citation, Message
 
@@ -24,36 +24,44 @@ class Draft:
     pieces: list[Piece] = field(default_factory=list)
     claims: list[Claim] = field(default_factory=list)  # the model's
     quotations: list[Claim] = field(default_factory=list)  # the server's, where it quotes instead
-    # Collects the text, status, timings and the record for staff. It is saved only when the answer is kept.
-    message: Message = field(default_factory=lambda: Message(status=Message.Status.TRUNCATED))
+    message: Message = field(default_factory=Message)  # saved only when the answer is kept
     started: float = field(default_factory=time.monotonic)
 
-    def rest_on(
-        self,
-        question: str,
-        passages: Sequence[Citation],
-        recommendations: Sequence[Recommendation] = (),
-        style: Style = Style.KNOWLEDGE,
-    ) -> None:
-        self.passages = list(passages)
-        self.grounds = Grounds(question, tuple(each.passage for each in passages), tuple(recommendations), style)
-        self.message.retrieval_ms = self.elapsed_ms()
+    def rest_on(self, found: Found) -> None:
+        self.passages, self.grounds = list(found.passages), found.grounds
+        self.message.failure = found.failure
+        self.message.retrieval_ms = self._elapsed_ms()
+        self.message.retrieved = [
+            {name: getattr(passage, name) for name in ("number", "article_id", "document", "clause")} | {"score": score}
+            for passage, score in zip(found.passages, found.scores, strict=False)
+        ]
 
     def add(self, piece: Piece) -> Delta:
         if not self.pieces:
-            self.message.first_text_ms = self.elapsed_ms()
+            self.message.first_text_ms = self._elapsed_ms()
+        if isinstance(piece, Paragraph):
+            written = self.message.answer
+            gap = "" if not written or written.endswith("\n\n") else "\n" if written.endswith("\n") else "\n\n"
+            piece = Piece(gap + piece.text, piece.tail, apps=piece.apps)
         self.pieces.append(piece)
-        return self.append(Delta(piece_text(piece, self.grounds), piece))
+        return self._append(Delta(piece_text(piece, self.grounds), piece))
 
-    def close(self) -> Delta:
-        self.message.total_ms = self.elapsed_ms()
-        return self.append(Delta(source_list(self.pieces, self.grounds)))
+    def close(self, written: Written, outcome: Message.Outcome) -> Delta:
+        message = self.message
+        self.claims, self.quotations = list(written.claims), list(written.quotations or ())
+        message.end_as(outcome)
+        message.record_checks(self.pieces, self.claims)
+        message.model_name, message.prompt_version = written.model, written.prompt_version
+        message.prompt, message.raw_reply = written.prompt, written.raw_reply
+        message.failure = written.failure or message.failure
+        message.total_ms = self._elapsed_ms()
+        return self._append(Delta(source_list(self.pieces, self.grounds)))
 
-    def append(self, delta: Delta) -> Delta:
+    def _append(self, delta: Delta) -> Delta:
         self.message.answer += delta.text
         return delta
 
-    def elapsed_ms(self) -> int:
+    def _elapsed_ms(self) -> int:
         return round((time.monotonic() - self.started) * 1000)
 
     @property

@@ -2,71 +2,105 @@
 
 from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
+from dataclasses import replace
 
 from django.conf import settings
 
-from chat.answering.draft import Draft
 from chat.answering.judge import configured_judge
 from chat.answering.llm import stream_reply
 from chat.answering.prompting import build_messages
+from chat.answering.question import Budget
+from chat.answering.values import Found, Paragraph, Question, Turn, Written
 from chat.citations.pieces import Piece
 from chat.citations.quoting import quote_passages
 from chat.citations.stream import CheckedStream, CutOff
-from chat.exchange import Turn
+from chat.database import in_database
 from chat.masking import storable
-from chat.models import Message
+from chat.models import Prompt
 
 QUOTING_NOTICE = "以下是相关规定的原文摘录，请对照您的情况阅读："
 TRUNCATED_NOTICE = "（回答没有写完。以上内容已经核对，但可能不全，请查看原文或重新提问。）"
 
 
-async def write(draft: Draft, instructions: str | None, earlier: Sequence[Turn] = ()) -> AsyncGenerator[Piece, None]:
-    """Sets the status. The caller adds each piece to the draft. With no instructions the model is not called."""
-    if instructions is not None:
-        async with aclosing(model_pieces(draft, instructions, earlier)) as pieces:
-            async for piece in pieces:
-                yield piece
-        # Advice alone is an answer only when the model has finished.
-        if any(piece.evidence or (piece.advice and not draft.message.failure) for piece in draft.pieces):
-            if draft.message.failure:
-                yield paragraph(draft, TRUNCATED_NOTICE)
-            else:
-                draft.message.status = Message.Status.ANSWERED
+class Writer:
+    """Writes one answer's body. With no instructions the model is not called."""
+
+    def __init__(
+        self, found: Found, instructions: str | None = None, earlier: Sequence[Turn] = (), failure: str = ""
+    ) -> None:
+        self._found, self._instructions, self._earlier = found, instructions, earlier
+        self._written = Written(failure=failure)
+
+    def written(self) -> Written:
+        """Complete once `checked_pieces` is exhausted or closed."""
+        if self._written.is_over or not self._found.can_answer:
+            return self._written
+        return replace(self._written, failure=self._written.failure or "提问人停止了回答或离开了页面")
+
+    async def checked_pieces(self) -> AsyncGenerator[Piece, None]:
+        if not self._found.can_answer:
             return
-        draft.message.failure = draft.message.failure or "模型的回复里没有可用的内容"
-    draft.message.status = Message.Status.QUOTED
-    quotations = quote_passages(draft.grounds)
-    draft.quotations = list(quotations.claims)
-    yield paragraph(draft, f"{QUOTING_NOTICE}\n\n")
-    for piece in quotations.pieces:
-        yield piece
+        said: list[Piece] = []
+        if self._instructions is not None:
+            async with aclosing(self._by_model(self._instructions)) as pieces:
+                async for piece in pieces:
+                    said.append(piece)
+                    yield piece
+        for piece in self._finish(said):
+            yield piece
 
+    def _finish(self, said: Sequence[Piece]) -> list[Piece]:
+        failure = self._written.failure
+        # Advice alone is an answer only when the model has finished.
+        if any(piece.evidence or (piece.advice and not failure) for piece in said):
+            self._written = replace(self._written, is_over=True)
+            return [Paragraph(TRUNCATED_NOTICE)] if failure else []
+        if self._instructions is not None:
+            failure = failure or "模型的回复里没有可用的内容"
+        quoted = quote_passages(self._found.grounds)
+        self._written = replace(self._written, is_over=True, quotations=quoted.claims, failure=failure)
+        return [Paragraph(f"{QUOTING_NOTICE}\n\n"), *quoted.pieces]
 
-async def model_pieces(draft: Draft, instructions: str, earlier: Sequence[Turn]) -> AsyncGenerator[Piece, None]:
-    message = draft.message
-    message.prompt = build_messages(instructions, draft.grounds, earlier)
+    async def _by_model(self, instructions: str) -> AsyncGenerator[Piece, None]:
+        grounds = self._found.grounds
+        prompt = build_messages(instructions, grounds, self._earlier)
+        chunks: list[str] = []
+        failure = ""
 
-    async def recorded_reply() -> AsyncGenerator[str, None]:
+        async def recorded_reply() -> AsyncGenerator[str, None]:
+            nonlocal failure
+            try:
+                async with aclosing(stream_reply(prompt)) as reply:
+                    async for chunk in reply:
+                        chunks.append(storable(chunk))
+                        yield chunks[-1]
+            except CutOff as cut:
+                failure = str(cut)
+                raise
+
+        stream = CheckedStream(grounds, configured_judge(), hold_reasoning=settings.CHAT_MODEL_REASONS)
         try:
-            async with aclosing(stream_reply(message.prompt)) as reply:
-                async for chunk in reply:
-                    message.raw_reply += storable(chunk)
-                    yield storable(chunk)
-        except CutOff as cut:
-            message.failure = str(cut)
-            raise
-
-    stream = CheckedStream(draft.grounds, configured_judge(), hold_reasoning=settings.CHAT_MODEL_REASONS)
-    try:
-        async with aclosing(recorded_reply()) as reply, aclosing(stream.pieces(reply)) as pieces:
-            async for piece in pieces:
-                yield piece
-    finally:
-        draft.claims = list(stream.claims)
+            async with aclosing(recorded_reply()) as reply, aclosing(stream.pieces(reply)) as pieces:
+                async for piece in pieces:
+                    yield piece
+        finally:
+            self._written = Written(
+                model=settings.CHAT_MODEL,
+                prompt_version=Prompt.version_of(instructions),
+                prompt=prompt,
+                raw_reply="".join(chunks),
+                claims=stream.claims,
+                failure=failure,
+            )
 
 
-def paragraph(draft: Draft, text: str) -> Piece:
-    """The server's own words, set apart from whatever came before."""
-    written = draft.message.answer
-    gap = "" if not written or written.endswith("\n\n") else "\n" if written.endswith("\n") else "\n\n"
-    return Piece(gap + text)
+async def writer_for(question: Question, found: Found, budget: Budget) -> Writer:
+    if not found.can_answer or not await budget.allows_model():
+        return Writer(found, failure=budget.refusal)
+    return Writer(found, await in_database(instructions_for, question, found), question.earlier)
+
+
+def instructions_for(question: Question, found: Found) -> str:
+    if found.from_web:
+        return Prompt.default(Prompt.Kind.WEB).text
+    return question.instructions or (question.app.prompt or Prompt.default(Prompt.Kind.ANSWER)).text

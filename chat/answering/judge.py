@@ -3,7 +3,7 @@
 from django.conf import settings
 
 from chat.answering.llm import short_reply
-from chat.citations.checker.judging import AskJudge
+from chat.citations.judging import AskJudge
 from chat.citations.stream import CutOff
 from chat.masking import mask
 

@@ -1,41 +1,45 @@
 """Keeps an answer's record, and forgets it on request or with age."""
 
+import asyncio
 from datetime import timedelta
 
 from django.conf import settings
-from django.db import transaction
+from django.db import DatabaseError, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from chat.answering.draft import Draft
-from chat.citations.findings import Verdict
-from chat.citations.pieces import Marker
-from chat.exchange import Exchange
+from chat.answering.values import Question
+from chat.database import in_database
 from chat.models import Citation, Conversation, Counter, Message
-from chat.models.conversations import CLAIMS, PIECES
 from knowledge.models import Article
 
+STORE_RETRY_SECONDS = (1, 2, 4, 8)
 
-def complete_record(draft: Draft) -> None:
-    message, claims = draft.message, draft.claims
-    message.pieces = PIECES.dump_python(draft.pieces, mode="json")
-    message.claims = CLAIMS.dump_python(claims, mode="json")
-    message.claim_count = len(claims)
-    message.supported_count = sum(claim.finding.verdict == Verdict.SUPPORTED for claim in claims)
-    message.marked_count = sum(claim.marker != Marker.MISSING for claim in claims)
-    message.marked_right_count = sum(claim.marker == Marker.RIGHT for claim in claims)
-    message.corrected_count = sum(not claim.shown and claim.finding.verdict != Verdict.SUPPORTED for claim in claims)
+
+async def keep(conversation: Conversation | None, question: Question, draft: Draft) -> None:
+    """Waits out a database restart, as the citizen has already read the answer."""
+    if conversation is None:
+        return
+    is_new = conversation.created_at is None
+    for seconds in STORE_RETRY_SECONDS:
+        try:
+            await in_database(store, conversation, is_new, question, draft)
+            return
+        except DatabaseError:
+            await asyncio.sleep(seconds)
+    await in_database(store, conversation, is_new, question, draft)
 
 
 @transaction.atomic
-def store(exchange: Exchange, conversation: Conversation, is_new: bool) -> None:
+def store(conversation: Conversation, is_new: bool, question: Question, draft: Draft) -> None:
     """Safe to repeat, whether or not an earlier attempt was committed."""
-    message, sources = exchange.draft.message, exchange.draft.sources
+    message, sources = draft.message, draft.sources
     if is_new:
         conversation.save()
     elif not Conversation.objects.select_for_update().filter(pk=conversation.pk, owner=conversation.owner).exists():
         return  # Its owner deleted it while this answer was being written.
-    message.conversation, message.question = conversation, exchange.question
+    message.conversation, message.question = conversation, question.text
     message.save()
     # So, too, may staff have deleted an article.
     cited = Article.objects.filter(pk__in=[source.article_id for source in sources if source.article_id])

@@ -3,8 +3,8 @@
 import asyncio
 from collections.abc import AsyncGenerator, AsyncIterator, Iterable
 
-from chat.citations.checker.judging import AskJudge, Judge
 from chat.citations.findings import Finding
+from chat.citations.judging import AskJudge, Judge
 from chat.citations.output.composing import Composer
 from chat.citations.pieces import Claim, Grounds, Piece
 from chat.citations.reply.statements import Statement

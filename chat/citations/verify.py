@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 from dataclasses import dataclass
 from itertools import chain
 
-from chat.citations.checker.judging import AskJudge
+from chat.citations.judging import AskJudge
 from chat.citations.output.composing import Composer
 from chat.citations.pieces import Claim, Grounds, Piece
 from chat.citations.screening import Screen

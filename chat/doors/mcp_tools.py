@@ -11,13 +11,13 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import Field, ValidationError
 
-from chat.answering.web.summary import WebResult, search_web
 from chat.database import in_database
 from chat.doors.access import find_app
 from chat.doors.api.errors import as_refusal, describe
 from chat.doors.results import ChatResult, chat_result
 from chat.doors.searching import SearchResult, search_app
 from chat.doors.verifying import GivenPassage, VerifyRequest, VerifyResult, verify_answer
+from chat.doors.web_search import WebResult, search_web
 from chat.exchange import begin
 from chat.models import ApiKey, App, Conversation
 from chat.pipeline import complete

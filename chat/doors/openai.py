@@ -136,7 +136,9 @@ def finish_reason(exchange: Exchange) -> str:
 
 
 def extras(exchange: Exchange) -> dict[str, Any]:
-    return chat_result(exchange).model_dump(mode="json", include={"status", "sources", "claims", "recommended_apps"})
+    return chat_result(exchange).model_dump(
+        mode="json", include={"status", "outcome", "sources", "claims", "recommended_apps"}
+    )
 
 
 urlpatterns = [

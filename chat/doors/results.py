@@ -33,6 +33,7 @@ class ChatResult(BaseModel):
     answer: str
     html: str
     status: Message.Status
+    outcome: Message.Outcome
     conversation_id: str
     message_id: str
     claims: list[ClaimResult]
@@ -59,6 +60,7 @@ def chat_result(exchange: Exchange) -> ChatResult:
         answer=draft.message.answer,
         html=render_answer(draft.pieces, draft.sources),
         status=Message.Status(draft.message.status),
+        outcome=Message.Outcome(draft.message.outcome),
         conversation_id=str(exchange.conversation.pk) if exchange.conversation else "",
         message_id=str(draft.message.pk),
         claims=[claim_result(claim) for claim in [*draft.claims, *draft.quotations]],

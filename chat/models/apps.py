@@ -1,5 +1,6 @@
 """Apps, what they may recommend, and their prompts."""
 
+import hashlib
 import re
 from importlib.resources import files
 
@@ -71,6 +72,11 @@ class Prompt(models.Model):
         if placeholder := PLACEHOLDER.search(text):
             problems.append(f"{placeholder[0]} 不会被替换，请删除。资料和问题由系统自动附在提示词后面。")
         return problems
+
+    @staticmethod
+    def version_of(text: str) -> str:
+        """Names the words themselves, so a restored prompt has its old version again."""
+        return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:8]
 
     @classmethod
     def shipped_text(cls, kind: Kind) -> str:

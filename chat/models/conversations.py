@@ -1,12 +1,14 @@
 """What was asked, what was answered, and the cited words as they stood."""
 
 import uuid
+from typing import Any
 
 from django.db import models
+from django.utils import timezone
 from pydantic import TypeAdapter
 
-from chat.citations.findings import Passage
-from chat.citations.pieces import Claim, Piece
+from chat.citations.findings import Passage, Verdict
+from chat.citations.pieces import Claim, Marker, Piece
 from chat.models.apps import App
 from knowledge.models import Article
 
@@ -47,6 +49,16 @@ class Message(models.Model):
         WEB = "web", "来自官方网站"
         NOT_FOUND = "not_found", "没有找到"
 
+    class Outcome(models.TextChoices):
+        """Finer than the status, which never gains a value."""
+
+        ANSWERED = "answered", "模型回答"
+        QUOTED = "quoted", "摘录原文"
+        TRUNCATED = "truncated", "回答中断"
+        WEB = "web", "来自官方网站"
+        NOT_FOUND = "not_found", "没有找到"
+        SMALL_TALK = "small_talk", "问候寒暄"
+
     class Complaint(models.TextChoices):
         WRONG = "wrong", "内容有误"
         OUTDATED = "outdated", "规定已经变了"
@@ -61,11 +73,14 @@ class Message(models.Model):
     question = models.TextField("问题")
     answer = models.TextField("最终回答")
     status = models.CharField("状态", max_length=10, choices=Status)
+    outcome = models.CharField("结果", max_length=20, choices=Outcome, default="")
     pieces = models.JSONField(default=list)
 
     # The record for staff.
     retrieved = models.JSONField("检索到的条文", default=list)  # number, article_id, document, clause, score
     prompt = models.JSONField("发给模型的内容", default=list)  # role, content
+    model_name = models.TextField("模型", blank=True)
+    prompt_version = models.CharField("提示词版本", max_length=12, blank=True)
     raw_reply = models.TextField("模型原始回复", blank=True)
     claims = models.JSONField("逐句核对", default=list)
     failure = models.CharField("未由模型完整回答的原因", max_length=200, blank=True)
@@ -94,6 +109,25 @@ class Message(models.Model):
 
     def __str__(self) -> str:
         return self.question[:50] or "（内容已删除）"
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.outcome = self.outcome or self.status
+        super().save(*args, **kwargs)
+
+    def end_as(self, outcome: Outcome) -> None:
+        self.outcome = outcome
+        self.status = self.Status(outcome.value) if outcome in self.Status.values else self.Status.NOT_FOUND
+        if outcome is self.Outcome.SMALL_TALK:
+            self.handled_at = timezone.now()  # Nothing for staff to mend, so it stays off their work list.
+
+    def record_checks(self, pieces: list[Piece], claims: list[Claim]) -> None:
+        self.pieces = PIECES.dump_python(pieces, mode="json")
+        self.claims = CLAIMS.dump_python(claims, mode="json")
+        self.claim_count = len(claims)
+        self.supported_count = sum(claim.finding.verdict == Verdict.SUPPORTED for claim in claims)
+        self.marked_count = sum(claim.marker != Marker.MISSING for claim in claims)
+        self.marked_right_count = sum(claim.marker == Marker.RIGHT for claim in claims)
+        self.corrected_count = sum(not claim.shown and claim.finding.verdict != Verdict.SUPPORTED for claim in claims)
 
     def checked_pieces(self) -> list[Piece]:
         return PIECES.validate_python(self.pieces) or [Piece(self.answer)]

@@ -39,6 +39,10 @@ class Version:
     went_live: bool
     changes: list[str]  # lines that start with + or -
 
+    @property
+    def name(self) -> str:
+        return Prompt.version_of(self.text)
+
 
 def versions(prompt: Prompt) -> list[Version]:
     """The latest first."""

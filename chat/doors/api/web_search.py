@@ -3,9 +3,9 @@
 from ninja import Router
 from pydantic import BaseModel, Field
 
-from chat.answering.web.summary import WebResult, search_web
 from chat.doors.api.errors import ERRORS
 from chat.doors.api.keys import KeyedRequest
+from chat.doors.web_search import WebResult, search_web
 from chat.exchange import MAX_QUESTION_LENGTH
 
 router = Router(tags=["问答"])

@@ -82,7 +82,7 @@ def test_keys_and_rates_apply(openai_client):
 
 
 def test_an_error_in_mid_stream_has_openais_shape(create, monkeypatch):
-    async def fail(exchange):
+    async def fail(*arguments):
         raise OperationalError
 
     monkeypatch.setattr(pipeline, "keep", fail)

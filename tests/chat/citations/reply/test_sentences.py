@@ -193,3 +193,17 @@ def test_advice_may_name_the_public_hotline_and_emergency_numbers(advice):
 @pytest.mark.parametrize("number", ["12333", "0571-12345", "123456", "12345或88881234"])
 def test_any_other_number_needs_a_source(number):
     assert shown(f"如有疑问，建议拨打{number}。") == ""
+
+
+@pytest.mark.parametrize(
+    "named",
+    ["《示例市养犬管理条例》第2条之1", "《示例市养犬管理条例（2019年）》第二条之一", "《养犬管理条例》第２条之一"],
+)
+def test_a_law_and_article_are_known_in_any_spelling(named):
+    passage = Passage("示例市养犬管理条例", "第二条之一", "养犬人应当每年为犬只接种狂犬病疫苗。")
+    marker = "[[知识库:示例市养犬管理条例（2019年）:第2条之1]]"
+    grounds = Grounds("养狗要打疫苗吗", (passage,))
+    (claim,) = verify(f"根据{named}，养犬人应当每年为犬只接种狂犬病疫苗{marker}。", grounds).claims
+    assert (claim.finding.verdict, claim.marker) == ("supported", "right")
+    (claim,) = verify(f"根据{named[:-2]}，养犬人应当每年为犬只接种狂犬病疫苗。", grounds).claims
+    assert claim.finding.reason == "reference"

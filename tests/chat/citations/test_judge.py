@@ -3,8 +3,8 @@ import json
 
 import pytest
 
-from chat.citations.checker.judging import Judge
 from chat.citations.findings import Finding, Reason, Verdict
+from chat.citations.judging import Judge
 from chat.citations.verify import verify, verify_with_judge
 from tests.chat.citations.support import ADVICE, DEADLINE, GROUNDS, RESIDENCE, WRONG_DEADLINE, blue, text
 

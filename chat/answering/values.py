@@ -1,0 +1,73 @@
+"""What the stages of an answer hand to one another."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from chat.citations.pieces import Claim, Grounds, Piece, Recommendation, Style
+from chat.models import App, Citation
+
+
+@dataclass(frozen=True)
+class Turn:
+    question: str
+    answer: str
+
+
+@dataclass(frozen=True)
+class Question:
+    """With personal numbers masked."""
+
+    text: str
+    earlier: Sequence[Turn]
+    app: App
+    site_url: str
+    instructions: str  # in place of the app's prompt
+
+
+@dataclass(frozen=True)
+class Found:
+    """What an answer may rest on, or why there is nothing."""
+
+    question: str
+    passages: Sequence[Citation] = ()  # unsaved, numbered from 1
+    scores: Sequence[float] = ()  # of the passages that search found
+    recommendations: Sequence[Recommendation] = ()
+    matching_app: Recommendation | None = None
+    missing: str = ""  # says so where the question names an article that its law lacks
+    is_courtesy: bool = False
+    web_miss: str = ""  # why the web had nothing either, for the asker
+    failure: str = ""  # for staff
+
+    @property
+    def can_answer(self) -> bool:
+        return bool(self.passages) and not self.missing
+
+    @property
+    def from_web(self) -> bool:
+        return any(passage.from_web for passage in self.passages)
+
+    @property
+    def grounds(self) -> Grounds:
+        passages = tuple(each.passage for each in self.passages)
+        style = Style.WEB if self.from_web else Style.KNOWLEDGE
+        return Grounds(self.question, passages, tuple(self.recommendations), style)
+
+
+@dataclass(frozen=True)
+class Written:
+    """How the body of an answer came about."""
+
+    is_over: bool = False  # false if the asker left first
+    model: str = ""
+    prompt_version: str = ""
+    prompt: list[Any] = field(default_factory=list)
+    raw_reply: str = ""
+    claims: Sequence[Claim] = ()  # the model's
+    quotations: Sequence[Claim] | None = None  # the server's, where it quoted instead
+    failure: str = ""  # why the model did not write it all
+
+
+@dataclass(frozen=True)
+class Paragraph(Piece):
+    """The server's own words, set apart from whatever came before."""
