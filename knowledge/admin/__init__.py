@@ -1,1 +1,1 @@
-from knowledge.admin import articles, documents, library, search, uploads  # noqa: F401
+from knowledge.admin import articles, checks, documents, library, search, uploads  # noqa: F401

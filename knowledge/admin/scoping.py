@@ -10,17 +10,33 @@ from django.http import HttpRequest
 
 M = TypeVar("M", bound=Model)
 
+# These belong to no department, so permissions alone guard them.
+SHARED_BY_ALL = {
+    "auth.User",
+    "auth.Group",
+    "auth.Permission",
+    "procrastinate.ProcrastinateEvent",
+    "procrastinate.ProcrastinateJob",
+    "procrastinate.ProcrastinateWorker",
+}
+
 
 def staff(request: HttpRequest) -> User:
     """Never raises: the login page, too, asks each admin for its permissions."""
     return cast(User, request.user)
 
 
+def is_shared(model: type[Model]) -> bool:
+    return model._meta.label in SHARED_BY_ALL
+
+
 def in_departments(rows: QuerySet[M], request: HttpRequest) -> QuerySet[M]:
-    """A model names its way to its department in `department_path`; one that has none is shared by all staff."""
-    path = getattr(rows.model, "department_path", None)
-    if path is None or request.user.is_superuser:
+    """A model names its way to its department in `department_path`. One that forgets to shows staff nothing."""
+    if request.user.is_superuser or is_shared(rows.model):
         return rows
+    path = getattr(rows.model, "department_path", None)
+    if not path:
+        return rows.none()
     return rows.filter(**{f"{path}__in": staff(request).departments.all()})
 
 

@@ -47,7 +47,7 @@ class SearchTestForm(forms.Form):
 
 
 @admin.register(SearchTest)
-class SearchTestAdmin(admin.ModelAdmin[SearchTest]):
+class SearchTestAdmin(DepartmentScoped, admin.ModelAdmin[SearchTest]):
     def has_view_permission(self, request: HttpRequest, obj: SearchTest | None = None) -> bool:
         return any(request.user.has_perm(f"knowledge.{action}_document") for action in ("view", "change"))
 
