@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from knowledge.outline.blocks import Content
 from knowledge.outline.structure import UnreadableFile
-from knowledge.readers.decoding import UNSUPPORTED, decode
+from knowledge.readers.decoding import UNSUPPORTED, decoded
 from knowledge.readers.delimited import read_delimited
 from knowledge.readers.limits import check_characters
 from knowledge.readers.text import read_text
@@ -93,6 +93,10 @@ def _read_markup(data: bytes) -> Content | None:
 
 
 def _read_plain(data: bytes) -> Content:
-    text = decode(data)
+    reading = decoded(data)
+    text = reading.checked()
     check_characters(len(text))
-    return read_delimited(text) or read_text(text)
+    content = read_delimited(text) or read_text(text)
+    if reading.lost:
+        content.warnings.append(f"文件里有 {reading.lost} 处残缺的字符，已略去，它们后面的文字可能是乱码。请核对。")
+    return content

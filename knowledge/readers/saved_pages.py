@@ -7,9 +7,8 @@ from lxml import etree
 
 from knowledge.outline.blocks import Block, Content, Paragraph
 from knowledge.outline.labels import is_labelled
-from knowledge.outline.structure import UnreadableFile
 from knowledge.readers.archives import Element, number
-from knowledge.readers.decoding import decode
+from knowledge.readers.decoding import decoded
 from knowledge.readers.grids import Box, table_blocks
 from knowledge.readers.limits import check_elements
 from knowledge.readers.web_pruning import prune
@@ -25,7 +24,7 @@ def read_web_page(data: bytes) -> Content:
     check_elements(data.count(b"<"), _MOST_TAGS)
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     # Pages go on after </body> and </html>, where the parser would stop.
-    source = re.sub(r"(?i)</(body|html)\s*>|<!\[(if[^\]>]{0,80}|endif)\]>", "", _decode_page(data))
+    source = re.sub(r"(?i)</(body|html)\s*>|<!\[(if[^\]>]{0,80}|endif)\]>", "", decoded(data).text)
     root = etree.fromstring(source.replace("\x00", "").encode("utf-8", "ignore"), parser)
     if root is None:
         return Content([])
@@ -42,17 +41,6 @@ def read_web_archive(data: bytes) -> Content:
     if pages and len(pages[0].blocks) > 2:
         return pages[0]
     return Content([block for page in pages for block in page.blocks], pages[0].title_hint if pages else "")
-
-
-def _decode_page(data: bytes) -> str:
-    """Browsers forgive the half characters that sites leave when they cut a headline short."""
-    try:
-        return decode(data)
-    except UnreadableFile:
-        declared = re.search(rb"(?i)charset\s*=\s*[\"']?(gb|utf-?8)", data[:8192])
-        if not declared:
-            raise
-        return data.decode("gb18030" if declared[1].lower() == b"gb" else "utf-8", "ignore")
 
 
 def _blocks(element: Element) -> list[Block]:
