@@ -1,28 +1,13 @@
 """The binary Office formats: .doc, .wps, .xls and .et, and encrypted files of the newer ones."""
 
 import io
-import logging
-import re
-import struct
-import tempfile
-from pathlib import Path
 
 import olefile
 
 from knowledge.outline.blocks import Content
 from knowledge.outline.structure import UnreadableFile
-from knowledge.readers.archives import Archive
 from knowledge.readers.decoding import UNSUPPORTED
-from knowledge.readers.limits import ENCRYPTED, check_characters
-from knowledge.readers.text import read_text
-from knowledge.readers.word import read_docx
-
-logger = logging.getLogger(__name__)
-
-# Places in a .doc's header, from the [MS-DOC] specification.
-_FLAGS, _TEXT_LENGTH, _PIECE_TABLE = 0x0A, 0x4C, 0x1A2
-_IS_ENCRYPTED, _USES_TABLE_1, _ONE_BYTE_TEXT = 0x0100, 0x0200, 0x40000000
-_WORD_97 = 0xC0
+from knowledge.readers.limits import ENCRYPTED
 
 
 def read_compound(data: bytes) -> Content:
@@ -30,54 +15,11 @@ def read_compound(data: bytes) -> Content:
         if file.exists("EncryptedPackage"):
             raise UnreadableFile(ENCRYPTED)
         if file.exists("WordDocument"):
-            return _read_doc(data, file)
+            from knowledge.readers.doc import read_doc
+
+            return read_doc(data, file)
         if file.exists("Workbook") or file.exists("Book"):
             from knowledge.readers.xls import read_xls
 
             return read_xls(data)
     raise UnreadableFile(UNSUPPORTED)
-
-
-def _read_doc(data: bytes, file: olefile.OleFileIO) -> Content:
-    from doc2docx import convert
-
-    document = file.openstream("WordDocument").read()
-    version, flags = (struct.unpack_from("<H", document, offset)[0] for offset in (2, _FLAGS))
-    if flags & _IS_ENCRYPTED:
-        raise UnreadableFile(ENCRYPTED)
-    if version < _WORD_97:
-        raise UnreadableFile("不支持 Word 95 及更早的格式。请用 Word 或 WPS 另存为 .docx 后上传。")
-    check_characters(struct.unpack_from("<I", document, _TEXT_LENGTH)[0])
-    with tempfile.TemporaryDirectory() as folder:
-        source, converted = Path(folder, "source.doc"), Path(folder, "converted.docx")
-        source.write_bytes(data)
-        try:
-            convert(source, converted)
-        except Exception:  # The boundary: the converter rejects formatting that Word accepts, and the words remain.
-            logger.info("A .doc was read without its formatting", exc_info=True)
-        else:
-            return read_docx(Archive(converted.read_bytes()), "word/document.xml")
-    content = read_text(_bare_text(document, file.openstream("1Table" if flags & _USES_TABLE_1 else "0Table").read()))
-    content.warnings.append("只读出了文件中的文字，自动编号和表格可能缺失。请核对，或另存为 .docx 后重新上传。")
-    return content
-
-
-def _bare_text(document: bytes, table: bytes) -> str:
-    """The main text, put together from the piece table."""
-    (remaining,), (at,) = (struct.unpack_from("<I", document, offset) for offset in (_TEXT_LENGTH, _PIECE_TABLE))
-    while table[at] == 1:
-        at += 3 + struct.unpack_from("<H", table, at + 1)[0]
-    count = (struct.unpack_from("<I", table, at + 1)[0] - 4) // 12
-    bounds = struct.unpack_from(f"<{count + 1}I", table, at + 5)
-    pieces = []
-    for index in range(count):
-        (start,) = struct.unpack_from("<I", table, at + 5 + 4 * (count + 1) + 8 * index + 2)
-        length = max(0, min(bounds[index + 1] - bounds[index], remaining))
-        remaining -= length
-        if start & _ONE_BYTE_TEXT:
-            start = (start ^ _ONE_BYTE_TEXT) // 2
-            pieces.append(document[start : start + length].decode("cp1252", "ignore"))
-        else:
-            pieces.append(document[start : start + 2 * length].decode("utf-16-le", "ignore"))
-    without_field_codes = re.sub("\x13[^\x13\x14\x15]*[\x14\x15]", "", "".join(pieces))
-    return without_field_codes.replace("\x07\x07", "\n").replace("\x07", "\t").replace("\r", "\n")
