@@ -2,10 +2,12 @@
 
 import re
 from bisect import bisect_left
+from collections.abc import Iterable
+from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from decimal import ROUND_HALF_UP, Decimal
 
-from knowledge.outline.blocks import Cell, Table
+from knowledge.outline.blocks import Cell, Content, Table
 from knowledge.readers.limits import check_cells
 
 Merge = tuple[int, int, int, int]  # top, bottom, left, right, the ends excluded
@@ -19,8 +21,31 @@ _EPOCHS = {False: datetime(1899, 12, 30, tzinfo=UTC), True: datetime(1904, 1, 1,
 _LITERAL = re.compile(r'"[^"]*"|\[[^\]]*\]|[\\_*].|general', re.IGNORECASE)
 
 
-def hidden_sheet_warning(name: str) -> str:
-    return f"工作表“{name}”是隐藏的，没有导入。"
+@dataclass(frozen=True)
+class Sheet:
+    name: str
+    values: dict[tuple[int, int], str]  # by row and column, from 1
+    merges: list[Merge]
+    hidden: bool
+    uncalculated: bool = False
+
+
+def sheets_content(sheets: Iterable[Sheet]) -> Content:
+    content = Content([])
+    size, uncalculated = 0, False
+    for sheet in sheets:
+        uncalculated |= sheet.uncalculated
+        if sheet.values and sheet.hidden:
+            content.warnings.append(f"工作表“{sheet.name}”是隐藏的，没有导入。")
+        elif sheet.values:
+            content.blocks.append(table := sheet_table(sheet.name, sheet.values, sheet.merges))
+            size += sum(map(len, table.rows))
+            check_cells(size)
+    if uncalculated:
+        content.warnings.append(
+            "有些公式没有保存计算结果，这些单元格没有导入。请用 Excel 或 WPS 打开并保存后重新上传。"
+        )
+    return content
 
 
 def shown(value: float, code: str, from_1904: bool) -> str:

@@ -1,16 +1,21 @@
 """Excel 97-2003 workbooks."""
 
 import io
+from collections.abc import Iterator
 
 import xlrd
 
 from knowledge.outline.blocks import Content
 from knowledge.outline.structure import UnreadableFile
 from knowledge.readers.limits import ENCRYPTED, check_cells
-from knowledge.readers.sheets import BUILT_IN_FORMATS, hidden_sheet_warning, sheet_table, shown
+from knowledge.readers.sheets import BUILT_IN_FORMATS, Sheet, sheets_content, shown
 
 
 def read_xls(data: bytes) -> Content:
+    return sheets_content(xls_sheets(data))
+
+
+def xls_sheets(data: bytes) -> Iterator[Sheet]:
     try:
         book = xlrd.open_workbook(
             file_contents=data,
@@ -24,23 +29,17 @@ def read_xls(data: bytes) -> Content:
         if "encrypted" in str(error):
             raise UnreadableFile(ENCRYPTED) from error
         raise
-    content = Content([])
-    size = 0
     for index in range(book.nsheets):
         sheet = book.sheet_by_index(index)
         values = {}
         for row in range(sheet.nrows):
             for column, value in enumerate(sheet.row_values(row)):
                 if value != "" and (text := _text(book, sheet.cell(row, column))).strip():
-                    values[row, column] = text
-            check_cells(size + len(values))
-        if values and sheet.visibility:
-            content.warnings.append(hidden_sheet_warning(sheet.name))
-        elif values:
-            content.blocks.append(table := sheet_table(sheet.name, values, sheet.merged_cells))
-            size += sum(map(len, table.rows))
+                    values[row + 1, column + 1] = text
+            check_cells(len(values))
+        merges = [(top + 1, bottom + 1, left + 1, right + 1) for top, bottom, left, right in sheet.merged_cells]
+        yield Sheet(sheet.name, values, merges, bool(sheet.visibility))
         book.unload_sheet(index)
-    return content
 
 
 def _text(book: xlrd.Book, cell: xlrd.sheet.Cell) -> str:

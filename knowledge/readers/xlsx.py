@@ -3,12 +3,13 @@
 import io
 import posixpath
 import re
+from collections.abc import Iterator
 from functools import reduce
 
 from knowledge.outline.blocks import Content
 from knowledge.readers.archives import Archive, Element, attribute, elements, number, parse_xml
 from knowledge.readers.limits import check_cells
-from knowledge.readers.sheets import BUILT_IN_FORMATS, Merge, hidden_sheet_warning, sheet_table, shown
+from knowledge.readers.sheets import BUILT_IN_FORMATS, Merge, Sheet, sheet_table, sheets_content, shown
 
 _REFERENCE = re.compile(r"\$?([A-Z]{0,3})\$?([0-9]{0,7})")
 _ESCAPE = re.compile("_x([0-9A-F]{4})_")
@@ -16,27 +17,20 @@ _LAST = 1 << 21
 
 
 def read_xlsx(archive: Archive) -> Content:
+    return sheets_content(xlsx_sheets(archive))
+
+
+def xlsx_sheets(archive: Archive) -> Iterator[Sheet]:
     workbook = parse_xml(archive.open("xl/workbook.xml"))
     targets = archive.relationships("xl/workbook.xml")
     reader = _Reader(archive, attribute(workbook.find("workbookPr"), "date1904") in ("1", "true"))
-    content = Content([])
-    size = 0
     # Each part once, however many sheets name it.
     for part, sheet in {targets.get(attribute(s, "id") or "", ""): s for s in workbook.iter("sheet")}.items():
         if part not in archive or posixpath.basename(posixpath.dirname(part)) == "chartsheets":
             continue
         values, merges = reader.cells(part)
-        if values and sheet.get("state", "visible") != "visible":
-            content.warnings.append(hidden_sheet_warning(sheet.get("name", "")))
-        elif values:
-            content.blocks.append(table := sheet_table(sheet.get("name", ""), values, merges))
-            size += sum(map(len, table.rows))
-            check_cells(size)
-    if reader.uncalculated:
-        content.warnings.append(
-            "有些公式没有保存计算结果，这些单元格没有导入。请用 Excel 或 WPS 打开并保存后重新上传。"
-        )
-    return content
+        hidden = sheet.get("state", "visible") != "visible"
+        yield Sheet(sheet.get("name", ""), values, merges, hidden, reader.uncalculated)
 
 
 def read_excel_xml(data: bytes) -> Content:
@@ -79,7 +73,7 @@ class _Reader:
     def cells(self, part: str) -> tuple[dict[tuple[int, int], str], list[Merge]]:
         values: dict[tuple[int, int], str] = {}
         merges: list[Merge] = []
-        row = 0
+        row, self.uncalculated = 0, False
         for element in elements(self._archive.open(part)):
             if element.tag == "row":
                 row, column = number(element, row + 1, "r"), 0

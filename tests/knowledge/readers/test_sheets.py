@@ -1,7 +1,8 @@
 import pytest
 
+from knowledge.readers.workbooks import workbook_rows
 from knowledge.reading import UnreadableFile
-from tests.knowledge.readers.builders import read, texts, xls, xlsx
+from tests.knowledge.readers.builders import doc, docx, read, texts, xls, xlsx
 
 FAQ = [
     ["分类", "问题", "相似问法", "答案"],
@@ -85,3 +86,15 @@ def test_a_sheet_that_claims_a_huge_range_costs_only_its_cells():
     far = '<row r="1048576"><c r="XFD1048576"><v>9</v></c></row>'
     outline = read(xlsx([["项目", "金额"], ["补领", 20]], '<mergeCell ref="C3:XFD1048575"/>', raw_rows=far))
     assert outline.articles[0].text == "项目：补领；金额：20\n9"
+
+
+@pytest.mark.parametrize("build", [xlsx, xls])
+def test_rows_keep_their_numbers(build):
+    rows = [["问题", "文档", "条款"], [], ["多久签注", "", 5]]
+    assert workbook_rows(build(rows)) == [[["问题", "文档", "条款"], ["", "", ""], ["多久签注", "", "5"]]]
+
+
+@pytest.mark.parametrize("data", [b"PK garbage", docx(["甲"]), doc(["甲"])], ids=["damaged", "docx", "doc"])
+def test_rows_of_what_is_no_workbook_are_refused(data):
+    with pytest.raises(UnreadableFile, match="无法读取表格"):
+        workbook_rows(data)
