@@ -18,7 +18,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-import httpx
+import httpx2
 import numpy as np
 import psutil
 from django.conf import settings
@@ -55,8 +55,8 @@ def running(*arguments: str, **variables: str) -> Iterator[subprocess.Popen[byte
 
 def wait_for(url: str) -> None:
     for _ in range(120):
-        with suppress(httpx.HTTPError):
-            httpx.get(url, timeout=120)
+        with suppress(httpx2.HTTPError):
+            httpx2.get(url, timeout=120)
             return
         time.sleep(1)
     sys.exit(f"{url} did not start")
@@ -95,14 +95,14 @@ def sample(server: psutil.Process, peaks: Peaks) -> None:
 
 
 async def arrivals(
-    ask: Callable[[httpx.AsyncClient, str], Awaitable[str]], questions: list[str], watch: Callable[[], None]
+    ask: Callable[[httpx2.AsyncClient, str], Awaitable[str]], questions: list[str], watch: Callable[[], None]
 ) -> tuple[float, Counter[str]]:
     """The 95th percentile of the time to a stream's end, and how the streams ended."""
-    tls = httpx.create_ssl_context()
+    tls = httpx2.create_ssl_context()
 
     async def timed(index: int, question: str) -> tuple[float, str]:
         await asyncio.sleep(index / PER_SECOND)
-        async with httpx.AsyncClient(timeout=120, verify=tls) as client:
+        async with httpx2.AsyncClient(timeout=120, verify=tls) as client:
             started = time.monotonic()
             outcome = await ask(client, question)
             return time.monotonic() - started, outcome
@@ -116,11 +116,11 @@ async def arrivals(
 
 
 def measure(model_url: str, site: str, secret: str, questions: list[str], options: argparse.Namespace) -> None:
-    async def ask_model(client: httpx.AsyncClient, question: str) -> str:
+    async def ask_model(client: httpx2.AsyncClient, question: str) -> str:
         response = await client.post(f"{model_url}/chat/completions", json={"messages": [{"content": question}]})
         return str(response.status_code)
 
-    async def ask_govqa(client: httpx.AsyncClient, question: str) -> str:
+    async def ask_govqa(client: httpx2.AsyncClient, question: str) -> str:
         request, headers = {"message": question, "stream": True}, {"Authorization": f"Bearer {secret}"}
         response = await client.post(f"{site}/api/v1/apps/{APP}/chat/llm", json=request, headers=headers)
         _, done, result = response.text.rpartition("event: done\ndata: ")

@@ -2,7 +2,7 @@
 
 import logging
 
-import httpx
+import httpx2
 from django.conf import settings
 
 log = logging.getLogger(__name__)
@@ -17,6 +17,6 @@ def warn_about_services() -> None:
     for name, (url, consequence) in services.items():
         try:
             if url:
-                httpx.head(url, timeout=5)
-        except httpx.HTTPError:
+                httpx2.head(url, timeout=5)
+        except httpx2.HTTPError:
             log.warning("连不上 %s 指定的服务。%s。", name, consequence)

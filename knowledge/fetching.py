@@ -9,7 +9,7 @@ from contextlib import aclosing
 from dataclasses import dataclass
 from functools import cache
 
-import httpx
+import httpx2
 from django.conf import settings
 
 MB = 2**20
@@ -22,7 +22,7 @@ HOST = re.compile(r"[a-z0-9_-]{1,63}(?:\.[a-z0-9_-]{1,63})*|[0-9a-f:.]*:[0-9a-f:
 AMBIGUOUS = re.compile(r"[\\\x00-\x1f\x7f\ud800-\udfff]|^[^/]*//[^/?#]*@")
 NAT64 = ipaddress.ip_network("64:ff9b::/96")
 
-tls_context = cache(httpx.create_ssl_context)
+tls_context = cache(httpx2.create_ssl_context)
 
 
 class FetchFailed(Exception):
@@ -40,17 +40,17 @@ class Download:
     data: bytes
 
 
-def official_url(address: str) -> httpx.URL | None:
+def official_url(address: str) -> httpx2.URL | None:
     """The address in the one spelling that is fetched and cited, or None if it is outside the official domains."""
     try:
-        url = httpx.URL(address.strip())
+        url = httpx2.URL(address.strip())
         host = url.raw_host.decode("ascii").lower().removesuffix(".")
         if AMBIGUOUS.search(address.strip()) or url.scheme not in {"http", "https"} or not HOST.fullmatch(host):
             return None
         url = url.copy_with(host=host, fragment=None)
         if len(str(url)) > MAX_URL_LENGTH or not url.host or not 0 < (80 if url.port is None else url.port) < 65536:
             return None
-    except (httpx.InvalidURL, ValueError):
+    except (httpx2.InvalidURL, ValueError):
         return None
     return url if any(host == domain or host.endswith(f".{domain}") for domain in settings.WEB_DOMAINS) else None
 
@@ -76,9 +76,9 @@ async def fetch(address: str, *, max_bytes: int, seconds: float) -> Download:
     try:
         async with asyncio.timeout(seconds):
             return await follow(address, max_bytes)
-    except (TimeoutError, httpx.TimeoutException):
+    except (TimeoutError, httpx2.TimeoutException):
         raise FetchFailed(f"网站没有在 {seconds:g} 秒内发来完整的内容。") from None
-    except (httpx.HTTPError, OSError, zlib.error) as error:
+    except (httpx2.HTTPError, OSError, zlib.error) as error:
         raise FetchFailed("无法连接这个网站，或者它的证书、发来的内容有问题。") from error
 
 
@@ -89,19 +89,19 @@ async def follow(address: str, max_bytes: int) -> Download:
             raise NotOfficial
         # A bare transport knows no proxies or cookies. A new one for each hop checks each host's certificate.
         async with (
-            httpx.AsyncHTTPTransport(verify=tls_context()) as transport,
+            httpx2.AsyncHTTPTransport(verify=tls_context()) as transport,
             aclosing(await request(transport, url)) as response,
         ):
             if not response.has_redirect_location:
                 return Download(str(url), await read_body(response, max_bytes))
         try:
             address = str(url.join(response.headers["Location"]))
-        except (httpx.InvalidURL, ValueError):
+        except (httpx2.InvalidURL, ValueError):
             raise NotOfficial from None
     raise FetchFailed(f"网址跳转超过 {MAX_REDIRECTS} 次。")
 
 
-async def request(transport: httpx.AsyncHTTPTransport, url: httpx.URL) -> httpx.Response:
+async def request(transport: httpx2.AsyncHTTPTransport, url: httpx2.URL) -> httpx2.Response:
     """Connects to the very address that was checked: a second look-up might give another."""
     host = url.raw_host.decode()
     addresses = await resolve(host)
@@ -110,15 +110,15 @@ async def request(transport: httpx.AsyncHTTPTransport, url: httpx.URL) -> httpx.
     headers = {**HEADERS, "Host": url.netloc.decode()}
     extensions = {"sni_hostname": host, "timeout": {"connect": CONNECT_SECONDS}}
     for address in addresses:
-        pinned = httpx.Request("GET", url.copy_with(host=address), headers=headers, extensions=extensions)
+        pinned = httpx2.Request("GET", url.copy_with(host=address), headers=headers, extensions=extensions)
         try:
             return await transport.handle_async_request(pinned)
-        except (httpx.ConnectError, httpx.ConnectTimeout):
+        except (httpx2.ConnectError, httpx2.ConnectTimeout):
             continue
     raise FetchFailed("无法连接这个网站，或者它的证书无效。")
 
 
-async def read_body(response: httpx.Response, max_bytes: int) -> bytes:
+async def read_body(response: httpx2.Response, max_bytes: int) -> bytes:
     if response.status_code != 200:
         raise FetchFailed(f"网站返回了错误（HTTP {response.status_code}）。")
     too_large = FetchFailed(f"网页或文件超过 {max_bytes / MB:g} MB 的上限。")
@@ -131,7 +131,7 @@ async def read_body(response: httpx.Response, max_bytes: int) -> bytes:
             raise too_large
     if response.headers.get("Content-Encoding", "").lower() not in {"gzip", "x-gzip", "deflate"}:
         return bytes(body)
-    # httpx would unpack without a limit.
+    # httpx2 would unpack without a limit.
     unpacker = zlib.decompressobj(zlib.MAX_WBITS | 32)
     data = await asyncio.to_thread(unpacker.decompress, body, max_bytes + 1)
     if len(data) > max_bytes:

@@ -1,4 +1,4 @@
-import httpx
+import httpx2
 import psycopg
 import pytest
 from django.conf import settings as django_settings
@@ -70,7 +70,7 @@ def site(running_site, transactional_db):
 
 @pytest.fixture
 def http(site):
-    with httpx.Client(base_url=site, timeout=60) as client:
+    with httpx2.Client(base_url=site, timeout=60) as client:
         yield client
 
 

@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Any
 
-import httpx
+import httpx2
 
 
 class ServiceError(Exception):
@@ -11,20 +11,20 @@ class ServiceError(Exception):
 
 
 @cache
-def _client() -> httpx.Client:
-    return httpx.Client()
+def _client() -> httpx2.Client:
+    return httpx2.Client()
 
 
 def post_json(url: str, api_key: str, body: dict[str, Any], seconds: float) -> Any:
     headers = {"Authorization": f"Bearer {api_key}"} if api_key else {}
     try:
-        response = _client().post(url, json=body, headers=headers, timeout=httpx.Timeout(seconds, connect=2))
+        response = _client().post(url, json=body, headers=headers, timeout=httpx2.Timeout(seconds, connect=2))
         return response.raise_for_status().json()
-    except httpx.HTTPStatusError as error:
+    except httpx2.HTTPStatusError as error:
         raise ServiceError(f"服务返回了 HTTP {error.response.status_code}") from error
-    except httpx.TimeoutException as error:
+    except httpx2.TimeoutException as error:
         raise ServiceError("服务响应超时") from error
-    except httpx.HTTPError as error:
+    except httpx2.HTTPError as error:
         raise ServiceError("服务无法连接") from error
     except ValueError as error:
         raise ServiceError("服务返回的不是 JSON") from error

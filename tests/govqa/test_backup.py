@@ -1,4 +1,4 @@
-import httpx
+import httpx2
 import psycopg
 import pytest
 
@@ -32,7 +32,7 @@ def original(tmp_path_factory):
         server = installation.serve("--demo", "--no-jobs")
         installation.headers = installation.key("--rate", "0")
         request = {"message": "居住证多久签注一次？"}
-        installation.answer = httpx.post(
+        installation.answer = httpx2.post(
             server.url + CHAT, json=request, headers=installation.headers, timeout=60
         ).json()
         installation.run("backup", installation.archive)
@@ -49,7 +49,7 @@ def test_a_restored_home_equals_the_original_and_serves(original, tmp_path):
         assert rows["chat_citation"]
         server = restored.serve("--no-jobs")
         request = {"message": "居住证多久签注一次？", "conversation_id": original.answer["conversation_id"]}
-        result = httpx.post(server.url + CHAT, json=request, headers=original.headers, timeout=60).json()
+        result = httpx2.post(server.url + CHAT, json=request, headers=original.headers, timeout=60).json()
     assert result["sources"][0]["text"] == original.answer["sources"][0]["text"]
 
 

@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager
 from types import SimpleNamespace
 from urllib.parse import quote
 
-import httpx
+import httpx2
 import psycopg
 import pytest
 
@@ -85,7 +85,7 @@ def cluster(nginx_program, tmp_path_factory, running_model_server):
             webs = list(pool.map(lambda machine: machine.serve("--demo", "--no-jobs"), machines))
         site = stack.enter_context(nginx(nginx_program, folder / "nginx", *(web.port for web in webs)))
         headers = machines[0].key("--manage", "--rate", "0")
-        client = stack.enter_context(httpx.Client(base_url=site, headers=headers, timeout=90))
+        client = stack.enter_context(httpx2.Client(base_url=site, headers=headers, timeout=90))
         yield SimpleNamespace(machines=machines, webs=webs, client=client)
 
 
@@ -127,7 +127,7 @@ def test_an_import_survives_the_death_of_its_worker_and_of_a_web_machine(cluster
         cluster.machines[1].start("worker")
         doomed_worker.kill()
         cluster.webs[0].kill()
-        assert isinstance(upload.exception(), httpx.TransportError)
+        assert isinstance(upload.exception(), httpx2.TransportError)
     go_on.set()
     assert documents() == ["draft"]
     wait_until(lambda: documents() == ["published"], seconds=180)

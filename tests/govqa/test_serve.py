@@ -5,7 +5,7 @@ import socket
 import stat
 import threading
 
-import httpx
+import httpx2
 import psutil
 import pytest
 
@@ -28,13 +28,15 @@ def installation(tmp_path_factory, running_model_server):
 
 
 def ask(installation, **request):
-    return httpx.post(installation.server.url + CHAT, json=QUESTION | request, headers=installation.headers, timeout=60)
+    return httpx2.post(
+        installation.server.url + CHAT, json=QUESTION | request, headers=installation.headers, timeout=60
+    )
 
 
 def test_the_first_start_prints_a_working_password(installation):
     output = installation.first.log.read_text()
     assert f"{installation.first.url}/apps/demo/" in output
-    with httpx.Client(base_url=installation.server.url, timeout=60) as client:
+    with httpx2.Client(base_url=installation.server.url, timeout=60) as client:
         token = client.get("/admin/login/").cookies["csrftoken"]
         form = {"username": "admin", "password": re.search(r"密码：(\w+)", output)[1], "csrfmiddlewaretoken": token}
         assert client.post("/admin/login/", data=form).status_code == 302
@@ -84,7 +86,7 @@ def test_an_answer_outlives_a_restart_of_postgresql(installation, model_server):
         "办理居住证要在本市办理居住登记满六个月[[知识库:示例市居住证管理办法:第四条]]。建议", go_on, "提前预约。"
     )
     url, request = installation.server.url + CHAT, QUESTION | {"stream": True}
-    with httpx.stream("POST", url, json=request, headers=installation.headers, timeout=90) as response:
+    with httpx2.stream("POST", url, json=request, headers=installation.headers, timeout=90) as response:
         wait_until(lambda: model_server.requests)
         postgres = installation.postgres()
         postgres.send_signal(signal.SIGQUIT)

@@ -1,6 +1,6 @@
 import io
 
-import httpx
+import httpx2
 import pytest
 from django.core.management import call_command
 
@@ -40,7 +40,7 @@ def test_services_that_are_down_only_warn(tmp_path):
     with Installation(tmp_path, **variables) as installation:
         server = installation.serve("--demo", "--no-jobs")
         request = {"message": "居住证办理条件是什么？"}
-        result = httpx.post(
+        result = httpx2.post(
             f"{server.url}/api/v1/apps/demo/chat/llm", json=request, headers=installation.key(), timeout=60
         )
     assert (result.json()["status"], result.json()["sources"][0]["clause"]) == ("quoted", "第四条")

@@ -1,7 +1,7 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
-import httpx
+import httpx2
 import psycopg
 
 from govqa.postgres import connection_settings
@@ -25,7 +25,7 @@ def test_a_killed_import_resumes_and_nothing_is_half_published(model_server, tmp
     with Installation(tmp_path / "home", **embedder) as installation, ThreadPoolExecutor() as pool:
         server = installation.serve("--workers", 1)
         installation.run("import_documents", tmp_path / "old.md", "--knowledge-base", "rules")
-        with httpx.Client(base_url=server.url, headers=installation.key("--manage", "--rate", 0), timeout=90) as http:
+        with httpx2.Client(base_url=server.url, headers=installation.key("--manage", "--rate", 0), timeout=90) as http:
 
             def in_force():
                 return [document["is_in_force"] for document in http.get(ROUTE).json()["documents"]]

@@ -45,7 +45,7 @@ def make_key(*apps, **fields):
 
 
 def read_events(response):
-    """Yields (name, data) for each server-sent event of an httpx response."""
+    """Yields (name, data) for each server-sent event of an httpx2 response."""
     name = None
     for line in response.iter_lines():
         if line.startswith("event: "):

@@ -7,7 +7,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-import httpx
+import httpx2
 import psutil
 
 from tests.support.serving import free_port, wait_until
@@ -77,8 +77,8 @@ class Installation:
 
 def is_healthy(url):
     try:
-        return httpx.get(f"{url}/healthz", timeout=10).status_code == 200
-    except httpx.HTTPError:
+        return httpx2.get(f"{url}/healthz", timeout=10).status_code == 200
+    except httpx2.HTTPError:
         return False
 
 

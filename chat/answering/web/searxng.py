@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-import httpx
+import httpx2
 from django.conf import settings
 
 from chat.citations.escaping import one_line
@@ -41,7 +41,7 @@ async def search_official(question: str) -> list[Result]:
     if not isinstance(entries, list) or (not entries and reply.get("unresponsive_engines")):
         log.warning("SearXNG gave no list of results, or its engines did not respond")
         raise SearchFailed
-    results: dict[httpx.URL, Result] = {}
+    results: dict[httpx2.URL, Result] = {}
     for entry in entries:
         if isinstance(entry, dict) and (url := official_url(text_of(entry, "url"))):
             title, snippet = one_line(text_of(entry, "title")), one_line(text_of(entry, "content"))
@@ -61,14 +61,14 @@ async def ask(query: str) -> Any:
     try:
         async with (
             asyncio.timeout(SEARCH_SECONDS),
-            httpx.AsyncClient(verify=tls_context(), trust_env=False, timeout=None) as client,
+            httpx2.AsyncClient(verify=tls_context(), trust_env=False, timeout=None) as client,
         ):
             response = await client.get(f"{settings.SEARXNG_URL.removesuffix('/search')}/search", params=parameters)
         if response.status_code == 200:
             return response.json()
         hint = ": add json to search.formats in its settings.yml" if response.status_code == 403 else ""
         log.warning("SearXNG answered %d%s", response.status_code, hint)
-    except (httpx.HTTPError, TimeoutError, ValueError) as error:
+    except (httpx2.HTTPError, TimeoutError, ValueError) as error:
         log.warning("SearXNG failed: %s", type(error).__name__)  # The error's own text may hold the question.
     raise SearchFailed
 

@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-import httpx
+import httpx2
 import numpy as np
 from filelock import FileLock
 
@@ -42,7 +42,7 @@ def _download(name: str) -> Path:
     if all(isinstance(path, str) for path in cached):
         return Path(str(cached[0])).parent
     # The hub's client retries and obeys HF_HUB_ETAG_TIMEOUT, so an unreachable hub could hold up the start for hours.
-    httpx.head(hf_hub_url(name, "config.json"), timeout=PROBE_SECONDS)
+    httpx2.head(hf_hub_url(name, "config.json"), timeout=PROBE_SECONDS)
     return Path(snapshot_download(name, allow_patterns=_FILES))
 
 

@@ -1,7 +1,7 @@
 import threading
 from datetime import timedelta
 
-import httpx
+import httpx2
 import pytest
 from django.db import connection
 from django.utils import timezone
@@ -22,7 +22,7 @@ def test_another_citizen_is_refused_on_every_route(http, site, app):
     conversation, turn = f"{CHAT}conversations/{message.conversation_id}/", f"{CHAT}messages/{message.pk}/"
     assert [http.get(url).status_code for url in [conversation, f"{conversation}delete/", turn]] == [200] * 3
     for headers in [{}, WIDGET]:
-        with httpx.Client(base_url=site, headers=headers, timeout=60) as other:
+        with httpx2.Client(base_url=site, headers=headers, timeout=60) as other:
             form = csrf(other) | {"helpful": "no", "question": "然后呢", "conversation": str(message.conversation_id)}
             responses = [other.get(url) for url in [conversation, f"{conversation}delete/", turn]]
             responses += [other.post(url, data=form) for url in [f"{conversation}delete/", f"{turn}feedback/"]]
