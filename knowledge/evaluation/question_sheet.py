@@ -6,11 +6,10 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from python_calamine import CalamineError, CalamineWorkbook
-
 from knowledge.models import Article, Document
 from knowledge.outline.structure import UnreadableFile
 from knowledge.readers.decoding import decode
+from knowledge.readers.workbooks import workbook_rows
 from knowledge.search.index.standing import read_title
 from knowledge.text.clause_numbers import clause_number
 from knowledge.text.spelling import normalize
@@ -54,13 +53,11 @@ def _rows(data: bytes) -> list[tuple[int, list[str]]]:
 
 
 def _tables(data: bytes) -> list[list[list[str]]]:
+    if data.startswith(_WORKBOOK):
+        return workbook_rows(data)
     try:
-        if not data.startswith(_WORKBOOK):
-            return [list(csv.reader(io.StringIO(decode(data)), delimiter=mark)) for mark in ",\t;，"]
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        sheets = (book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names)
-        return [[[str(cell).removesuffix(".0") for cell in row] for row in sheet] for sheet in sheets]
-    except (CalamineError, csv.Error) as error:
+        return [list(csv.reader(io.StringIO(decode(data)), delimiter=mark)) for mark in ",\t;，"]
+    except csv.Error as error:
         raise UnreadableFile("无法读取表格，请另存为 .xlsx 或 .csv。") from error
 
 
