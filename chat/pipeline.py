@@ -35,7 +35,8 @@ async def answer(exchange: Exchange) -> AsyncGenerator[Delta, None]:
             async with aclosing(writer.checked_pieces()) as pieces:
                 async for piece in pieces:
                     yield draft.add(piece)
-            for notice in closing(exchange.app, found, outcome_of(found, writer.written())):
+            written = writer.written()
+            for notice in closing(exchange.app, found, written, outcome_of(found, written)):
                 yield draft.add(notice)
         finally:
             source_list = draft.close(writer.written(), outcome_of(found, writer.written()))

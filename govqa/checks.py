@@ -20,7 +20,8 @@ def check_settings(**_: Any) -> list[CheckMessage]:
             "请设置 OPENAI_BASE_URL，服务需要密钥时再设置 OPENAI_API_KEY。",
         ),
         (
-            settings.JUDGE_MODEL and not (settings.OPENAI_BASE_URL or settings.OPENAI_API_KEY),
+            settings.JUDGE_MODEL not in ("", settings.CHAT_MODEL)
+            and not (settings.OPENAI_BASE_URL or settings.OPENAI_API_KEY),
             "设置了 GOVQA_JUDGE_MODEL，但没有指定模型服务。",
             "请设置 OPENAI_BASE_URL，服务需要密钥时再设置 OPENAI_API_KEY。",
         ),

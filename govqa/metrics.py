@@ -32,6 +32,10 @@ def current_metrics() -> bytes:
     )
     for kind, total in totals.items():
         claims.labels(kind).set(total or 0)
+    judged = gauge("recent_judged_answers", "Answers sent to the judge in the last five minutes", "result")
+    sent = recent.filter(judge_calls__gt=0)
+    judged.labels("ok").set(sent.filter(judge_failure="").count())
+    judged.labels("failed").set(sent.exclude(judge_failure="").count())
     seconds = gauge("recent_answer_seconds", "Time to the end of an answer in the last five minutes", "quantile")
     if times := sorted(recent.values_list("total_ms", flat=True)):
         for quantile in QUANTILES:

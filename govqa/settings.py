@@ -27,7 +27,9 @@ CHAT_MODEL = env.text("GOVQA_CHAT_MODEL")
 CHAT_OPTIONS = env.json_object("GOVQA_CHAT_OPTIONS")
 CHAT_MODEL_REASONS = env.flag("GOVQA_CHAT_MODEL_REASONS")
 MODEL_TIMEOUT = env.number("GOVQA_MODEL_TIMEOUT", 30, least=0.1)
-JUDGE_MODEL = env.text("GOVQA_JUDGE_MODEL")
+_judge = env.text("GOVQA_JUDGE_MODEL") or CHAT_MODEL
+JUDGE_MODEL = "" if _judge.lower() == "off" else _judge
+JUDGE_OPTIONS = env.json_object("GOVQA_JUDGE_OPTIONS")
 JUDGE_TIMEOUT = env.number("GOVQA_JUDGE_TIMEOUT", 8, least=0.1)
 EMBEDDING_MODEL = env.text("GOVQA_EMBEDDING_MODEL", "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2")
 EMBEDDING_BASE_URL = env.url("GOVQA_EMBEDDING_BASE_URL")

@@ -53,6 +53,7 @@ class Draft:
         message.record_checks(self.pieces, self.claims)
         message.model_name, message.prompt_version = written.model, written.prompt_version
         message.prompt, message.raw_reply = written.prompt, written.raw_reply
+        message.judge_calls, message.judge_failure = written.judge_calls, "；".join(written.judge_failures)
         message.failure = written.failure or message.failure
         message.total_ms = self._elapsed_ms()
         return self._append(Delta(source_list(self.pieces, self.grounds)))

@@ -11,7 +11,8 @@ from chat.answering.llm import stream_reply
 from chat.answering.prompting import build_messages
 from chat.answering.question import Budget
 from chat.answering.values import Found, Paragraph, Question, Turn, Written
-from chat.citations.pieces import Piece
+from chat.citations.findings import Kind, Reason
+from chat.citations.pieces import Claim, Piece
 from chat.citations.quoting import quote_passages
 from chat.citations.stream import CheckedStream, CutOff
 from chat.database import in_database
@@ -50,14 +51,19 @@ class Writer:
             yield piece
 
     def _finish(self, said: Sequence[Piece]) -> list[Piece]:
-        failure = self._written.failure
-        # Advice alone is an answer only when the model has finished.
-        if any(piece.evidence or (piece.advice and not failure) for piece in said):
+        failure, claims = self._written.failure, self._written.claims
+        is_cited = any(piece.evidence for piece in said)
+        if not is_cited and not failure and not self._found.from_web and any(map(_finds_nothing, claims)):
+            self._written = replace(self._written, is_over=True, is_uncovered=True)
+            return []
+        # Advice alone is an answer only when it is all that the model had to say.
+        if is_cited or (any(piece.advice for piece in said) and not failure and all(claim.shown for claim in claims)):
             self._written = replace(self._written, is_over=True)
             return [Paragraph(TRUNCATED_NOTICE)] if failure else []
         if self._instructions is not None:
             failure = failure or "模型的回复里没有可用的内容"
-        quoted = quote_passages(self._found.grounds)
+        grounds = self._found.grounds
+        quoted = quote_passages(replace(grounds, passages=grounds.passages[: self._found.worth_quoting]))
         self._written = replace(self._written, is_over=True, quotations=quoted.claims, failure=failure)
         return [Paragraph(f"{QUOTING_NOTICE}\n\n"), *quoted.pieces]
 
@@ -91,7 +97,13 @@ class Writer:
                 raw_reply="".join(chunks),
                 claims=stream.claims,
                 failure=failure,
+                judge_calls=stream.judge_calls,
+                judge_failures=stream.judge_failures,
             )
+
+
+def _finds_nothing(claim: Claim) -> bool:
+    return claim.finding.kind is Kind.NOT_COVERED or claim.finding.reason is Reason.MATTER
 
 
 async def writer_for(question: Question, found: Found, budget: Budget) -> Writer:

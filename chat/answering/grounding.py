@@ -1,10 +1,13 @@
 """Finds what an answer may rest on: passages from the app's knowledge, and services to recommend."""
 
+from collections.abc import Sequence
 from importlib.resources import files
+from itertools import accumulate
 
 from django.conf import settings
 
 from chat.answering.llm import short_reply
+from chat.answering.prompting import LONGEST_PASSAGE
 from chat.answering.question import Budget
 from chat.answering.values import Found, Question
 from chat.citations.pieces import Recommendation
@@ -14,14 +17,17 @@ from chat.links import page_url, source_url
 from chat.masking import storable
 from chat.models import Citation
 from knowledge.models import Article
-from knowledge.search import Retrieval, best_match, retrieve
+from knowledge.search import Hit, Retrieval, best_match, retrieve
 
 REWRITE_SECONDS = 5
+FURTHER_CHARACTERS = 10_000  # what the less likely passages may add to a prompt
 LONGEST_REWRITE = 200
 
 
 async def find_grounds(question: Question, budget: Budget) -> Found:
-    rewritten = await rewrite(question) if question.app.rewrites_questions and await budget.allows_model() else ""
+    app = question.app
+    is_rewritten = app.rewrites_questions or (app.rewrites_follow_ups and question.earlier)
+    rewritten = await rewrite(question) if is_rewritten and await budget.allows_model() else ""
     return await in_database(look_up, question, rewritten)
 
 
@@ -37,17 +43,25 @@ async def rewrite(question: Question) -> str:
 
 def look_up(question: Question, rewritten: str) -> Found:
     retrieval = retrieve_for(question, rewritten)
+    hits = [*retrieval.hits, *(_within_room(retrieval.further) if settings.CHAT_MODEL else ())]
     offers = recommendable(question)
     match = best_match(question.text, list(offers.values())) if offers else None
     return Found(
         question.text,
-        passages=[copy_of(hit.article, number, question) for number, hit in enumerate(retrieval.hits, 1)],
-        scores=[float(hit.score) for hit in retrieval.hits],
+        passages=[copy_of(hit.article, number, question) for number, hit in enumerate(hits, 1)],
+        scores=[float(hit.score) for hit in hits],
+        worth_quoting=len(retrieval.hits),
+        contacts=question.app.contacts,
         recommendations=list(offers),
         matching_app=None if match is None else list(offers)[match],
         missing=retrieval.missing,
         is_courtesy=retrieval.is_courtesy,
     )
+
+
+def _within_room(hits: Sequence[Hit]) -> list[Hit]:
+    lengths = accumulate(min(len(hit.article.text), LONGEST_PASSAGE) for hit in hits)
+    return [hit for hit, length in zip(hits, lengths, strict=True) if length <= FURTHER_CHARACTERS]
 
 
 def retrieve_for(question: Question, rewritten: str) -> Retrieval:

@@ -2,17 +2,13 @@
 
 from django.conf import settings
 
-from chat.answering.llm import short_reply
-from chat.citations.judging import AskJudge
-from chat.citations.stream import CutOff
+from chat.answering.llm import whole_reply
+from chat.citations.judge import AskJudge
 from chat.masking import mask
 
 
 async def ask_judge(system: str, user: str) -> str | None:
-    try:
-        return await short_reply(settings.JUDGE_MODEL, system, mask(user), settings.JUDGE_TIMEOUT)
-    except CutOff:
-        return None
+    return await whole_reply(settings.JUDGE_MODEL, system, mask(user), settings.JUDGE_TIMEOUT, settings.JUDGE_OPTIONS)
 
 
 def configured_judge() -> AskJudge | None:

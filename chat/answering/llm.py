@@ -3,7 +3,8 @@
 import asyncio
 import logging
 import weakref
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Mapping
+from contextlib import aclosing
 from typing import Any
 
 import httpx2
@@ -38,21 +39,28 @@ def client() -> openai.AsyncOpenAI:
     )
 
 
-async def stream_reply(messages: ChatMessages) -> AsyncGenerator[str, None]:
-    """Yields the reply's text. Raises CutOff, with the cause for staff, unless the model says that it has finished."""
-    loop = asyncio.get_running_loop()
-    deadline = loop.time() + settings.MODEL_TIMEOUT * LONGEST_ANSWER_IN_TIMEOUTS
+async def stream_reply(
+    messages: ChatMessages, model: str = "", patience: float = 0, options: Mapping[str, Any] | None = None
+) -> AsyncGenerator[str, None]:
+    """Yields the reply's text. Raises CutOff, with the cause for staff, unless the model says that it has finished.
+
+    `patience` is the longest silence. Reasoning is not silence, so a model that thinks first is given its time.
+    """
+    loop, patience = asyncio.get_running_loop(), patience or settings.MODEL_TIMEOUT
+    deadline = loop.time() + patience * LONGEST_ANSWER_IN_TIMEOUTS
     length, finish = 0, None
     try:
         # As plain dictionaries: building the client's models for each token is costly with hundreds of streams.
-        body = {**settings.CHAT_OPTIONS, "model": settings.CHAT_MODEL, "messages": messages, "stream": True}
-        stream: openai.AsyncStream[Any] = await client().post(
-            "/chat/completions", body=body, cast_to=object, stream=True, stream_cls=openai.AsyncStream[object]
-        )
+        body = {**settings.CHAT_OPTIONS, **(options or {})}
+        body |= {"model": model or settings.CHAT_MODEL, "messages": messages, "stream": True}
+        async with asyncio.timeout(patience):
+            stream: openai.AsyncStream[Any] = await client().post(
+                "/chat/completions", body=body, cast_to=object, stream=True, stream_cls=openai.AsyncStream[object]
+            )
         async with stream:
             while not finish and length < LONGEST_REPLY:
                 # The client's own time-out is reset by keep-alive comments, which some services send for minutes.
-                async with asyncio.timeout_at(min(deadline, loop.time() + settings.MODEL_TIMEOUT)):
+                async with asyncio.timeout_at(min(deadline, loop.time() + patience)):
                     chunk = await anext(stream, None)
                 if chunk is None:
                     break
@@ -69,16 +77,21 @@ async def stream_reply(messages: ChatMessages) -> AsyncGenerator[str, None]:
         raise CutOff("模型的回复没有正常结束")
 
 
-async def short_reply(model: str, system: str, user: str, seconds: float) -> str:
-    """For the judge, question rewriting and the connection test. Raises CutOff with the cause."""
+async def whole_reply(
+    model: str, system: str, user: str, patience: float, options: Mapping[str, Any] | None = None
+) -> str:
+    """Streamed all the same: some services refuse any other call while thinking is on. Raises CutOff with the cause."""
     messages: ChatMessages = [{"role": "system", "content": system}, {"role": "user", "content": user}]
+    async with aclosing(stream_reply(messages, model, patience, options)) as chunks:
+        return "".join([chunk async for chunk in chunks]).rpartition("</think>")[2].strip()
+
+
+async def short_reply(model: str, system: str, user: str, seconds: float) -> str:
+    """For question rewriting and the connection test, which have `seconds` in all."""
     try:
         async with asyncio.timeout(seconds):
-            completion: Any = await client().chat.completions.create(
-                model=model, messages=messages, extra_body=settings.CHAT_OPTIONS
-            )
-        return str(completion.choices[0].message.content.rpartition("</think>")[2].strip())
-    except FAILURES as error:
+            return await whole_reply(model, system, user, seconds)
+    except TimeoutError as error:
         raise CutOff(describe(error)) from error
 
 

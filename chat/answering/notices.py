@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from chat.answering.outcomes import Outcome
-from chat.answering.values import Found, Paragraph
+from chat.answering.values import Found, Paragraph, Written
+from chat.citations.findings import Kind
 from chat.citations.writing import escape_markdown
 from chat.models import App
 
@@ -17,11 +18,14 @@ def opening(found: Found) -> Iterator[Paragraph]:
         yield Paragraph(FROM_WEB)
 
 
-def closing(app: App, found: Found, outcome: Outcome) -> Iterator[Paragraph]:
+def closing(app: App, found: Found, written: Written, outcome: Outcome) -> Iterator[Paragraph]:
     if outcome is Outcome.SMALL_TALK:
         yield Paragraph(INVITATION)
     if outcome is Outcome.NOT_FOUND:
-        yield Paragraph("\n\n".join([escape_markdown(found.missing) or NOTHING_FOUND, *ways_to_a_person(app)]))
+        is_said = any(claim.shown and claim.finding.kind is Kind.NOT_COVERED for claim in written.claims)
+        apology = [] if is_said else [escape_markdown(found.missing) or NOTHING_FOUND]
+        if sentences := [*apology, *ways_to_a_person(app)]:
+            yield Paragraph("\n\n".join(sentences))
     if found.web_miss:
         yield Paragraph(found.web_miss)
     if found.matching_app and outcome in {Outcome.QUOTED, Outcome.NOT_FOUND}:

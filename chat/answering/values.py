@@ -32,6 +32,8 @@ class Found:
     question: str
     passages: Sequence[Citation] = ()  # unsaved, numbered from 1
     scores: Sequence[float] = ()  # of the passages that search found
+    worth_quoting: int | None = None  # how many of the first; the rest are for a model to choose from
+    contacts: tuple[str, ...] = ()
     recommendations: Sequence[Recommendation] = ()
     matching_app: Recommendation | None = None
     missing: str = ""  # says so where the question names an article that its law lacks
@@ -51,7 +53,7 @@ class Found:
     def grounds(self) -> Grounds:
         passages = tuple(each.passage for each in self.passages)
         style = Style.WEB if self.from_web else Style.KNOWLEDGE
-        return Grounds(self.question, passages, tuple(self.recommendations), style)
+        return Grounds(self.question, passages, tuple(self.recommendations), style, self.contacts)
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,9 @@ class Written:
     claims: Sequence[Claim] = ()  # the model's
     quotations: Sequence[Claim] | None = None  # the server's, where it quoted instead
     failure: str = ""  # why the model did not write it all
+    is_uncovered: bool = False  # the passages turned out not to answer the question
+    judge_calls: int = 0
+    judge_failures: Sequence[str] = ()
 
 
 @dataclass(frozen=True)

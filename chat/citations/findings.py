@@ -4,6 +4,10 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 
+class CutOff(Exception):
+    """A model stopped early or failed. The message is the cause, for staff."""
+
+
 @dataclass(frozen=True)
 class Passage:
     document: str
@@ -27,11 +31,32 @@ class Verdict(StrEnum):
     UNSUPPORTED = "unsupported"
 
 
+class Kind(StrEnum):
+    """What a claim sets out to do. It decides the test, and the badge."""
+
+    RULE = "rule"
+    CONCLUSION = "conclusion"
+    CALCULATION = "calculation"
+    NOT_COVERED = "not_covered"
+    ADVICE = "advice"
+    RESTATED = "restated"
+
+
+class Decider(StrEnum):
+    CHECKER = "checker"
+    JUDGE = "judge"
+
+
 class Reason(StrEnum):
     # Supported.
     QUOTATION = "quotation"
     REWORDING = "rewording"
+    APPLIED = "applied"  # a conclusion that follows from its rule
+    WORKED_OUT = "worked_out"
     # In conflict.
+    THRESHOLD = "threshold"  # the asker's own figures say otherwise
+    SUM = "sum"
+    QUESTION = "question"  # the asker said otherwise
     NUMBER = "number"
     NEGATION = "negation"
     MODALITY = "modality"
@@ -42,7 +67,10 @@ class Reason(StrEnum):
     # Unsupported.
     UNCONFIRMED = "unconfirmed"  # rewords or extends a source clause, so that clause is shown in its place
     INVENTED_FIGURE = "invented_figure"  # a fee, deadline or phone number that no passage has: never shown
-    NO_BASIS = "no_basis"  # the model's own words, shown in orange
+    REQUIREMENT = "requirement"  # one that no passage has: never shown
+    MATTER = "matter"  # the passage is about another service or place
+    UNCHECKED = "unchecked"  # an inference that was neither confirmed nor refuted
+    NO_BASIS = "no_basis"  # the model's own words
     # Any verdict.
     JUDGE = "judge"
 
@@ -57,3 +85,14 @@ class Finding:
     detail: str = ""
     # For a supported claim: words of other documents that settle the same point differently.
     disagreeing: tuple[Evidence, ...] = ()
+    kind: Kind = Kind.RULE
+    decided_by: Decider = Decider.CHECKER
+
+    @property
+    def is_inference(self) -> bool:
+        return self.kind in (Kind.CONCLUSION, Kind.CALCULATION)
+
+    @property
+    def stands(self) -> bool:
+        """Whether the claim may be shown in its own words."""
+        return self.verdict is Verdict.SUPPORTED or self.reason in (Reason.UNCHECKED, Reason.NO_BASIS)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from chat.citations.findings import Evidence, Finding, Passage
+from chat.citations.words import PUBLIC_CONTACTS
 
 
 class Style(StrEnum):
@@ -26,6 +27,19 @@ class Grounds:
     passages: tuple[Passage, ...]
     recommendations: tuple[Recommendation, ...] = ()
     style: Style = Style.KNOWLEDGE
+    contacts: tuple[str, ...] = PUBLIC_CONTACTS  # the lines and official apps that advice may name
+
+
+class Inference(StrEnum):
+    """Whether an orange piece is a conclusion or a sum, and how it fared."""
+
+    NONE = ""
+    CHECKED = "checked"
+    UNCHECKED = "unchecked"
+
+    @property
+    def label(self) -> str:
+        return {"": "AI建议", "checked": "AI推断", "unchecked": "AI推断，未经核对"}[self.value]
 
 
 @dataclass(frozen=True)
@@ -38,6 +52,7 @@ class Piece:
     verbatim: bool = False
     advice: bool = False  # an orange badge
     apps: tuple[Recommendation, ...] = ()  # green badges
+    inference: Inference = Inference.NONE
 
 
 class Marker(StrEnum):

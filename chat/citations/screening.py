@@ -1,8 +1,9 @@
 """From the chunks of a reply to statements with the local checker's findings."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator
 
-from chat.citations.checker import Checker
+from chat.citations.checker import AnswerChecker, Entry
 from chat.citations.findings import Finding, Reason, Verdict
 from chat.citations.pieces import Grounds
 from chat.citations.reply.known_sources import KnownSources
@@ -16,13 +17,13 @@ Screened = tuple[Statement, Finding | None]
 
 class Screen:
     def __init__(self, grounds: Grounds, hold_reasoning: bool = False) -> None:
-        self._checker = Checker(grounds.passages, grounds.question)
+        self._checker = AnswerChecker(grounds)
         self._known = KnownSources(grounds)
         self._scribe = Scribe(grounds, self._known)
         self._splitter = Splitter()
         self._opening = Opening(self._is_grounded, hold_reasoning)
         self._reader = Reader(self._scribe, self._known)
-        self._findings: dict[tuple[str, str, tuple[int, ...]], Finding] = {}
+        self._queue: deque[tuple[Statement, Entry | None]] = deque()
 
     def feed(self, chunk: str) -> Iterator[Screened]:
         return self._admit(self._splitter.feed(chunk))
@@ -30,7 +31,9 @@ class Screen:
     def close(self, truncated: bool = False) -> Iterator[Screened]:
         yield from self._admit(self._splitter.close(truncated))
         yield from self._read(self._opening.close(truncated))
-        yield from map(self._screen, self._reader.flush())
+        yield from self._screen(self._reader.flush())
+        self._checker.close()
+        yield from self._settled()
 
     def _admit(self, sentences: Iterable[Sentence | EndOfReasoning]) -> Iterator[Screened]:
         for sentence in sentences:
@@ -42,10 +45,25 @@ class Screen:
 
     def _read(self, sentences: Iterable[Sentence]) -> Iterator[Screened]:
         for sentence in sentences:
-            yield from map(self._screen, self._reader.read(sentence))
+            yield from self._screen(self._reader.read(sentence))
 
-    def _screen(self, statement: Statement) -> Screened:
-        return statement, self._check(statement.wording, statement.lead_in) if statement.is_checked else None
+    def _screen(self, statements: Iterable[Statement]) -> Iterator[Screened]:
+        for statement in statements:
+            wording, entry = statement.wording, None
+            if statement.is_checked:
+                text, marks = wording.plain + wording.stop, wording.marks
+                entry = self._checker.add(text, statement.lead_in, marks.hints, marks.advice)
+            self._queue.append((statement, entry))
+            yield from self._settled()
+
+    def _settled(self) -> Iterator[Screened]:
+        """In order, as far as the first inference that is still waiting."""
+        while self._queue and (not (entry := self._queue[0][1]) or entry.finding):
+            statement, _ = self._queue.popleft()
+            yield (
+                statement,
+                self._with_names_known(statement.wording, entry.finding) if entry and entry.finding else None,
+            )
 
     def _is_grounded(self, sentence: Sentence) -> bool:
         wording = self._scribe.read(sentence)
@@ -53,17 +71,14 @@ class Screen:
         is_marked = wording.marks.hints and any("知识库" in marker for marker in sentence.markers)
         if is_marked or wording.marks.advice or wording.marks.apps:
             return True
-        return bool(wording.plain) and self._check(wording, "").verdict is not Verdict.UNSUPPORTED
+        return self._checker.rules.check(wording.plain, "", wording.marks.hints).verdict is not Verdict.UNSUPPORTED
 
-    def _check(self, wording: Wording, lead_in: str) -> Finding:
-        key = wording.plain + wording.stop, lead_in, wording.marks.hints
-        if key not in self._findings:
-            self._findings[key] = self._checker.check(*key)
-        finding = self._findings[key]
+    def _with_names_known(self, wording: Wording, finding: Finding) -> Finding:
         if finding.verdict is Verdict.CONFLICT:
             return finding
         invented = self._known.invented(wording.plain) or ("推荐的应用" if wording.names_invented_app else "")
         if not invented:
             return finding
-        evidence = () if finding.reason is Reason.NO_BASIS else finding.evidence
-        return Finding(Verdict.UNSUPPORTED, Reason.REFERENCE, evidence, f"资料中没有{invented}")
+        return Finding(
+            Verdict.UNSUPPORTED, Reason.REFERENCE, finding.evidence, f"资料中没有{invented}", kind=finding.kind
+        )

@@ -1,10 +1,10 @@
 """Checks a finished answer, exactly as the stream would."""
 
 from collections.abc import AsyncIterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain
 
-from chat.citations.judging import AskJudge
+from chat.citations.judge import AskJudge
 from chat.citations.output.composing import Composer
 from chat.citations.pieces import Claim, Grounds, Piece
 from chat.citations.screening import Screen
@@ -15,6 +15,7 @@ from chat.citations.stream import CheckedStream
 class Verified:
     pieces: list[Piece]
     claims: list[Claim]
+    judge_failures: list[str] = field(default_factory=list)
 
 
 def verify(answer: str, grounds: Grounds) -> Verified:
@@ -28,6 +29,6 @@ async def verify_with_judge(answer: str, grounds: Grounds, ask_judge: AskJudge |
     async def chunks() -> AsyncIterator[str]:
         yield answer
 
-    stream = CheckedStream(grounds, ask_judge)
+    stream = CheckedStream(grounds, ask_judge, live=False)
     pieces = [piece async for piece in stream.pieces(chunks())]
-    return Verified(pieces, stream.claims)
+    return Verified(pieces, stream.claims, stream.judge_failures)

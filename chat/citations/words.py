@@ -11,6 +11,12 @@ def _compile(name: str, template: str = "{}") -> re.Pattern[str]:
     return re.compile(template.format("|".join(_LISTS[name])), re.IGNORECASE)
 
 
+PUBLIC_CONTACTS: tuple[str, ...] = tuple(_LISTS["public_contacts"])
+ADVISES = _compile("advises")
+CASE = _compile("case")
+FURTHER = _compile("further")
+CONNECTIVE = _compile("connectives", r"^(?:{})[，, ]*")
+PROVISO = _compile("provisos", "^(?:{})")
 DELIBERATION = _compile("deliberation")
 COURTESY = _compile("courtesy")
 FIGURE = _compile("figure")

@@ -9,8 +9,10 @@ from chat.citations.lines import BULLET, cells, is_table_rule
 from chat.citations.output.excerpts import quoted_markdown
 from chat.citations.pieces import Grounds, Piece, Style
 
-__all__ = ["escape_markdown", "piece_text", "source_list"]
+__all__ = ["caveat", "escape_markdown", "own_words", "piece_text", "source_list"]
 
+_INFERRED = "AI推断是根据上述规定和您说的情况得出的，请以办理机构的认定为准。"
+_OTHER_ADVICE = "其余建议未在知识库中找到依据，仅供参考。"
 _NO_BASIS = "以上建议未在知识库中找到依据，仅供参考。"
 
 
@@ -37,12 +39,12 @@ def source_list(pieces: Sequence[Piece], grounds: Grounds) -> str:
     cited: dict[int, list[Evidence]] = {}
     for evidence in (evidence for piece in pieces for evidence in piece.evidence):
         cited.setdefault(evidence.source, []).append(evidence)
-    advice = dict.fromkeys(_advice(piece) for piece in pieces if piece.advice)
+    advice = own_words(pieces)
     apps = dict.fromkeys(app for piece in pieces for app in piece.apps)
     lines = [
         *_section("知识库引用", [_citation(grounds.passages[source - 1], spans) for source, spans in cited.items()]),
-        *_section("AI建议", list(advice)),
-        *(["", _NO_BASIS] if advice else []),
+        *_section("AI建议", advice),
+        *(["", caveat(pieces)] if advice else []),
         *_section("推荐应用", [link(escape_markdown(app.name), app.url) for app in apps]),
     ]
     return "\n\n" + "\n".join(f"> {line}".rstrip() for line in ["**来源说明**", *lines]) if lines else ""
@@ -75,6 +77,19 @@ def _quote(text: str) -> str:
     lines = (line.strip() for line in text.split("\n") if not is_table_rule(line.strip()))
     prose = ("，".join(filter(None, cells(line))) + "；" if line.startswith("|") else line for line in lines)
     return quoted_markdown(" ".join(prose).rstrip("；"))
+
+
+def own_words(pieces: Sequence[Piece]) -> list[str]:
+    """The orange pieces as Markdown, each inference marked as one."""
+    orange = (piece for piece in pieces if piece.advice)
+    return list(
+        dict.fromkeys(f"（{piece.inference.label}）" * bool(piece.inference) + _advice(piece) for piece in orange)
+    )
+
+
+def caveat(pieces: Sequence[Piece]) -> str:
+    kinds = {bool(piece.inference) for piece in pieces if piece.advice}
+    return _INFERRED * (True in kinds) + (_OTHER_ADVICE if True in kinds else _NO_BASIS) * (False in kinds)
 
 
 def _advice(piece: Piece) -> str:

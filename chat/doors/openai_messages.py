@@ -14,7 +14,7 @@ from chat.refusals import Refusal
 
 CLOSING = f"\n\n*{AI_NOTICE}*"
 # Taken out of earlier answers, or the model would copy them in place of its markers.
-BADGE = re.compile(r" ?(?:\[【[^【】]*】\]\([^\s()]*\)|【AI建议】)")
+BADGE = re.compile(r" ?(?:\[【[^【】]*】\]\([^\s()]*\)|【AI(?:建议|推断[^【】]*)】)")
 LONGEST_EARLIER_ANSWER = 8000
 
 
@@ -83,7 +83,7 @@ def readable(delta: Delta, draft: Draft) -> str:
     cited = [draft.passages[number - 1] for number in dict.fromkeys(words.source for words in piece.evidence)]
     from_web = draft.grounds.style is Style.WEB
     badges = [badge(f"来源{source.number}" if from_web else str(source), source.url) for source in cited]
-    badges += [badge("AI建议")] * piece.advice
+    badges += [badge(piece.inference.label)] * piece.advice
     badges += [badge(f"推荐应用：{app.name}", app.url) for app in piece.apps]
     return " ".join(filter(None, [piece.text, *badges])) + piece.tail
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from pydantic import BaseModel
 
-from chat.citations.findings import Verdict
+from chat.citations.findings import Decider, Kind, Verdict
 from chat.citations.pieces import Claim, Recommendation
 from chat.exchange import Exchange
 from chat.models import Citation, Message
@@ -16,6 +16,8 @@ AI_NOTICE = "回答由人工智能生成，仅供参考，请以正式文件为�
 class ClaimResult(BaseModel):
     text: str
     verdict: Verdict
+    kind: Kind
+    decided_by: Decider
     sources: list[int]
     shown: bool
     reason: str
@@ -46,7 +48,13 @@ def claim_result(claim: Claim) -> ClaimResult:
     finding = claim.finding
     sources = [] if finding.verdict == Verdict.UNSUPPORTED else sorted({words.source for words in finding.evidence})
     return ClaimResult(
-        text=claim.text, verdict=finding.verdict, sources=sources, shown=claim.shown, reason=finding.reason
+        text=claim.text,
+        verdict=finding.verdict,
+        kind=finding.kind,
+        decided_by=finding.decided_by,
+        sources=sources,
+        shown=claim.shown,
+        reason=finding.reason,
     )
 
 

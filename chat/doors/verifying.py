@@ -37,6 +37,7 @@ class LocatedClaim(ClaimResult):
 class VerifyResult(BaseModel):
     answer: str
     claims: list[LocatedClaim]
+    judge_failures: list[str] = []
 
 
 async def verify_answer(request: VerifyRequest) -> VerifyResult:
@@ -53,6 +54,7 @@ async def verify_answer(request: VerifyRequest) -> VerifyResult:
             LocatedClaim(**claim_result(claim).model_dump(), start=claim.start, end=claim.end)
             for claim in verified.claims
         ],
+        judge_failures=verified.judge_failures,
     )
 
 

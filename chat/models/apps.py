@@ -9,6 +9,7 @@ from django.core.validators import RegexValidator, URLValidator
 from django.db import models
 from simple_history.models import HistoricalRecords
 
+from chat.citations.words import PUBLIC_CONTACTS
 from knowledge.models import Department, KnowledgeBase
 
 # The API takes an app's id or its slug in the same place.
@@ -29,6 +30,10 @@ def department_field(related_name: str) -> "models.ForeignKey[Department | None,
         blank=True,
         help_text="不选部门时，只有超级管理员可以管理。",
     )
+
+
+def shipped_contacts() -> str:
+    return "\n".join(PUBLIC_CONTACTS)
 
 
 class Prompt(models.Model):
@@ -119,6 +124,15 @@ class App(models.Model):
     rewrites_questions = models.BooleanField(
         "检索前请模型改写问题", default=False, help_text="追问和口语更容易找到依据，但每个问题多调用一次模型。"
     )
+    rewrites_follow_ups = models.BooleanField(
+        "请模型改写追问", default=True, help_text="“那要多久？”这类追问更容易找到依据。每次追问多调用一次模型。"
+    )
+    public_contacts = models.TextField(
+        "建议里可以提到的热线和官方应用",
+        default=shipped_contacts,
+        blank=True,
+        help_text="每行一个。模型的建议提到别的电话或应用、资料里又没有时，这句话不会显示。",
+    )
     daily_model_budget = models.PositiveIntegerField(
         "每天最多由模型回答的问题数", null=True, blank=True, help_text="用完后改为摘录原文。留空表示不限。"
     )
@@ -138,6 +152,13 @@ class App(models.Model):
     @property
     def samples(self) -> list[str]:
         return [line.strip() for line in self.sample_questions.splitlines() if line.strip()]
+
+    @property
+    def contacts(self) -> tuple[str, ...]:
+        """The lines and official apps that advice may name."""
+        return tuple(
+            filter(None, re.split(r"\s*[\n,，、;；]\s*", f"{self.hotline.strip()}\n{self.public_contacts.strip()}"))
+        )
 
     def knowledge_base_ids(self) -> list[int]:
         return list(self.knowledge_bases.values_list("pk", flat=True))

@@ -84,6 +84,8 @@ class Message(models.Model):
     raw_reply = models.TextField("模型原始回复", blank=True)
     claims = models.JSONField("逐句核对", default=list)
     failure = models.CharField("未由模型完整回答的原因", max_length=200, blank=True)
+    judge_calls = models.PositiveSmallIntegerField("复核模型调用次数", default=0)
+    judge_failure = models.TextField("复核失败的原因", blank=True)
     retrieval_ms = models.PositiveIntegerField("检索用时（毫秒）", default=0)
     first_text_ms = models.PositiveIntegerField("首句用时（毫秒）", default=0)
     total_ms = models.PositiveIntegerField("总用时（毫秒）", default=0)

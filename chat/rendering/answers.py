@@ -10,6 +10,7 @@ from django.utils.safestring import SafeString, mark_safe
 from chat.citations.escaping import link_target
 from chat.citations.lines import BULLET, cells, is_table_rule
 from chat.citations.pieces import Piece
+from chat.citations.writing import caveat, own_words
 from chat.models import Citation
 from chat.rendering.badges import badges_for, reading_url, spans_in
 from chat.rendering.highlights import Span, article_html
@@ -94,22 +95,15 @@ def render_sources(
     pieces: Sequence[Piece], sources: Sequence[Citation], *, outdated: Mapping[int, str] | None = None
 ) -> SafeString:
     apps = dict.fromkeys((app.name, link_target(app.url)) for piece in pieces for app in piece.apps)
-    advice = dict.fromkeys(advice_words(piece) for piece in pieces if piece.advice)
+    advice = own_words(pieces)
     context = {
         "entries": entries(pieces, sources, outdated),
         "from_web": any(source.from_web for source in sources),
         "advice": mark_safe(to_html("\n".join(f"- {words}" for words in advice), ())) if advice else "",
+        "caveat": caveat(pieces),
         "apps": list(apps),
     }
     return mark_safe(render_to_string("answer/sources.html", context).strip())
-
-
-def advice_words(piece: Piece) -> str:
-    text = piece.text.strip()
-    if text.startswith("|"):
-        return "，".join(filter(None, cells(text)))
-    bullet = BULLET.match(text)
-    return text[bullet.end() :] if bullet else text.lstrip("# ")
 
 
 def render_panels(

@@ -30,7 +30,12 @@ class State:
 
 def states(messages: QuerySet[Message]) -> list[State]:
     embedder = embedder_state()
-    return [model_state(messages), State("语义检索", embedder.available, embedder.detail), worker_state()]
+    return [
+        model_state(messages),
+        *judge_state(messages),
+        State("语义检索", embedder.available, embedder.detail),
+        worker_state(),
+    ]
 
 
 def model_state(messages: QuerySet[Message]) -> State:
@@ -46,6 +51,18 @@ def model_state(messages: QuerySet[Message]) -> State:
     return State("模型", True, f"{settings.CHAT_MODEL}：{latest}。")
 
 
+def judge_state(messages: QuerySet[Message]) -> list[State]:
+    if not settings.JUDGE_MODEL:
+        return [State("复核模型", False, "已关闭，改写和结论只经过系统核对。")] if settings.CHAT_MODEL else []
+    judged = messages.filter(created_at__gte=timezone.now() - timedelta(days=1), judge_calls__gt=0)
+    failed = judged.exclude(judge_failure="")
+    latest = failed.order_by("-created_at").values_list("judge_failure", flat=True).first()
+    counts = f"{settings.JUDGE_MODEL}：一天内复核了 {judged.count()} 个回答"
+    if latest is None:
+        return [State("复核模型", True, f"{counts}，没有失败。")]
+    return [State("复核模型", False, f"{counts}，其中 {failed.count()} 个没有完成。最近一次：{latest}。")]
+
+
 def worker_state() -> State:
     now = timezone.now()
     alive = ProcrastinateWorker.objects.filter(last_heartbeat__gte=now - SILENT_WORKER).count()
@@ -55,7 +72,8 @@ def worker_state() -> State:
 
 
 def try_connections() -> list[State]:
-    models = {"模型": settings.CHAT_MODEL, "复核模型": settings.JUDGE_MODEL}
+    judge = settings.JUDGE_MODEL if settings.JUDGE_MODEL != settings.CHAT_MODEL else ""
+    models = {"模型": settings.CHAT_MODEL, "复核模型": judge}
     connection.close()  # A slow model must not keep a pooled connection from citizens.
     tried = [try_model(name, model) for name, model in models.items() if model]
     return tried or [State("模型", False, NO_MODEL)]

@@ -18,6 +18,8 @@ from knowledge.search.ranking.scoring import PLACE, Context
 from knowledge.text.spelling import RUN
 
 PASSAGES, REFERRED_PASSAGES, EARLIER_QUESTIONS = 6, 4, 3
+# The right article is nearly always among this many, and a model can tell which it is.
+PASSAGES_FOR_A_MODEL = 15
 # A hit this far behind the best is not worth quoting.
 BEHIND = 0.7
 
@@ -65,17 +67,17 @@ def explain(question: str, knowledge_base_ids: Sequence[int], earlier_questions:
     if turn.relevance < THRESHOLD:
         return Explanation(Retrieval([], follows_up=turn.follows_up), turn.query, turn.found.hits[:10], turn.relevance)
     ranked = reranked(f"{earlier[-1].text} {question}" if turn.follows_up else question, turn.found.hits)
-    hits = _with_referred(collection, _worth_quoting(ranked))
-    return Explanation(
-        Retrieval(hits, follows_up=turn.follows_up), turn.query, _once(hits + ranked[:10]), turn.relevance
-    )
+    near = _of_the_askers_place(ranked)
+    hits = _with_referred(collection, [hit for hit in near[:PASSAGES] if hit.score >= ranked[0].score - BEHIND])
+    further = _once(hits + near)[len(hits) : PASSAGES_FOR_A_MODEL]
+    retrieval = Retrieval(hits, follows_up=turn.follows_up, further=further)
+    return Explanation(retrieval, turn.query, _once(hits + ranked[:10]), turn.relevance)
 
 
-def _worth_quoting(ranked: list[Hit]) -> list[Hit]:
-    """Leaves off what is far behind the best, and another place's rules when the asker's own were found."""
+def _of_the_askers_place(ranked: list[Hit]) -> list[Hit]:
+    """Leaves off another place's rules when the asker's own were found."""
     is_local = ranked[0].reasons.get(PLACE, 0) > 0
-    near = [hit for hit in ranked if not (is_local and hit.reasons.get(PLACE, 0) < 0)]
-    return [hit for hit in near[:PASSAGES] if hit.score >= ranked[0].score - BEHIND]
+    return [hit for hit in ranked if not (is_local and hit.reasons.get(PLACE, 0) < 0)]
 
 
 def _named_hits(collection: Collection, rows: list[int], others: list[Hit]) -> list[Hit]:

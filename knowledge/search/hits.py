@@ -18,3 +18,4 @@ class Retrieval:
     missing: str = ""  # says so when a named law lacks the named article
     follows_up: bool = False
     is_courtesy: bool = False  # only a greeting or thanks
+    further: list[Hit] = field(default_factory=list)  # too far behind to quote, but a model may find the answer there

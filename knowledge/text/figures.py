@@ -62,7 +62,8 @@ _FIGURE = re.compile(
     rf"|(?:(?P<low>{_NUMBER}) ?(?P<low_unit>{_UNIT})? ?(?:至|到|[-~—–]|to) ?)?"
     rf"(?P<number>{_NUMBER}|半|[每按](?=[年月日天周季](?![期度])|季度))[多余]? ?"
     rf"(?P<and_half>个半(?=月|小时))?(?P<unit>{_UNIT})(?P<then_half>半)?"
-    rf"|(?:(?P<bare_low>(?:{_DIGITS})万?)[至到])?(?P<bare>(?:{_DIGITS})[万亿]?|[一二两三四五六七八九十]{{1,3}}[千万]))"
+    rf"|(?:(?P<bare_low>(?:{_DIGITS})万?)[至到])?"
+    rf"(?P<bare>(?:{_DIGITS})(?:[千万亿](?:\d(?![\d.%]|{_UNIT}))?)?|[一二两三四五六七八九十]{{1,3}}[千万]{_HAN}{{0,7}}))"
 )
 _BEFORE = re.compile(rf"(?:(?P<least>{cue('at_least').pattern})|(?P<most>{cue('at_most').pattern}))[了为是]? ?$")
 _AFTER = re.compile(
@@ -71,10 +72,10 @@ _AFTER = re.compile(
 )
 _FREE = cue("free")
 _PHONE_CUE = cue("phone_cue")
-_PHONE = re.compile(r"1\d{10}|12\d{3}|9[56]\d{3}|[2-9]\d{6,7}")
+_PHONE = re.compile(r"1\d{10}|(?:12[13]\d\d|9[56]\d{3}|[2-9]\d{6,7})(?<!00)")
 # Ordinals, weekdays and words such as 一次性, 统一 and 十分 hold numerals that count nothing.
 _NO_COUNT = re.compile(
-    r"(?<=第)(?:[一二三四五六七八九十]|\d+[次个])|(?<=[统唯同任逐])一|一次性|十分(?!钟)|(?<=[上下])(?:一[年级个]|半年)"
+    r"(?<=第)(?:[一二三四五六七八九十]|\d+[次个])|(?<=[统唯同任逐])一|一次性|十分(?!钟)|(?<=[上下新])(?:一[年级个]|半年)"
 )
 
 

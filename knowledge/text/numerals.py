@@ -15,7 +15,7 @@ _VALUES = {digit: value for value, digit in enumerate(DIGITS)} | dict.fromkeys("
 _UNITS = {"十": 10, "廿": 20, "卅": 30, "百": 100, "千": 1000}
 _MYRIADS = {"亿": 10**8, "万": 10**4}
 _SCALED = re.compile(r"(\d+\.\d+|.+点[^十百千万亿]+)([百千万亿]*)")
-_CLIPPED = re.compile(r".*([百千万])[一二两三四五六七八九]")
+_CLIPPED = re.compile(r".*([百千万])[一二两三四五六七八九1-9]")
 _VAGUE = re.compile("[一二两三四五六七八九]{2}[十百千]|[十百千][一二两三四五六七八九]{2}|两两|十十|百百|千千")
 
 

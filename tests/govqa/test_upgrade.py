@@ -16,6 +16,7 @@ import psycopg
 import pytest
 from lxml import html
 
+from chat.models import Prompt
 from govqa.postgres import PrivatePostgres, socket_folder
 from tests.knowledge.support import TITLE, rule
 from tests.support.processes import Installation
@@ -33,7 +34,7 @@ FILES = {
 FEE = "补领居住证的工本费为二十元"
 REPLY = f"{FEE}[[知识库:{TITLE}:第二条]]。建议提前预约[[AI建议]]。"
 # The columns that a migration is meant to rewrite, by table. Each needs a test of its own below.
-REWRITTEN = {}
+REWRITTEN = {"chat_prompt": {"text"}}
 # Imports the files again as if every reader had improved.
 IMPORT_AGAIN = """
 from django.core.management import call_command
@@ -124,6 +125,19 @@ def test_every_row_and_file_is_kept(release, upgraded):
 
 def test_a_stored_answer_gains_its_outcome(upgraded):
     assert [message["outcome"] for message in upgraded.held.rows["chat_message"]] == ["answered"] * 2
+
+
+def test_the_default_prompt_is_upgraded_and_its_old_text_stays_in_the_history(release, upgraded):
+    [old], [new] = (held.rows["chat_prompt"] for held in (release.held, upgraded.held))
+    history = sorted(upgraded.held.rows["chat_historicalprompt"], key=lambda record: record["history_id"])
+    assert old["text"] != new["text"] == Prompt.shipped_text(Prompt.Kind.ANSWER)
+    assert [record["text"] for record in history] == [old["text"], new["text"]]
+
+
+def test_an_app_keeps_its_way_with_follow_ups_and_gains_the_public_lines(upgraded):
+    [app] = upgraded.held.rows["chat_app"]
+    assert not app["rewrites_follow_ups"]
+    assert "12333" in app["public_contacts"].split()
 
 
 def test_the_same_files_are_unchanged_though_they_read_differently(release, upgraded):

@@ -5,10 +5,13 @@ import json
 import zlib
 from collections import defaultdict, deque
 from dataclasses import dataclass
+from importlib.resources import files
 
 from starlette.applications import Starlette
 from starlette.responses import JSONResponse, Response, StreamingResponse
 from starlette.routing import Route
+
+REWRITING = files("chat").joinpath("prompts", "rewrite.md").read_text(encoding="utf-8")
 
 
 @dataclass
@@ -35,6 +38,7 @@ class ModelServer:
     def reset(self):
         self.replies = defaultdict(deque)
         self.requests = []
+        self.rewriting_requests = []
         self.embedding_requests = []
         self.abandoned = 0
         self.dimensions = 64
@@ -47,8 +51,10 @@ class ModelServer:
 
     async def chat(self, request):
         body = await request.json()
-        self.requests.append(body)
-        queued = self.replies[body["model"]]
+        # A question's rewriting has its own queue, so that it never takes the reply meant for the answer.
+        is_rewriting = body["messages"][0]["content"] == REWRITING
+        (self.rewriting_requests if is_rewriting else self.requests).append(body)
+        queued = self.replies["rewriting" if is_rewriting else body["model"]]
         reply = queued.popleft() if queued else Reply((), status=500)
         if reply.status != 200:
             return JSONResponse({"error": {"message": "scripted failure"}}, reply.status)

@@ -23,12 +23,12 @@ _IN_ORDER = 0.25
 Gains = dict[Provision, float]
 
 
-def align(statement: Statement, candidates: Candidates, hints: Sequence[int] = ()) -> Alignment:
+def align(statement: Statement, candidates: Candidates, within: Sequence[Provision] = ()) -> Alignment:
     """The best path through the provisions, one step for each clause of the claim."""
     gains = [_gains(clause, statement, candidates) for clause in statement.clauses]
-    shortlist = _shortlist(gains, candidates)
+    shortlist = _shortlist(gains, within or candidates.provisions)
     said = Vocabulary([*statement.clauses, *statement.lead_in])
-    bonus = {provision: _preference(provision, statement, said, hints) / len(gains) for provision in shortlist}
+    bonus = {provision: _preference(provision, statement, said) / len(gains) for provision in shortlist}
     paths: dict[Provision, tuple[float, list[Provision]]] = {}
     tied = 0.0
     for clause, step in zip(statement.clauses, gains, strict=True):
@@ -42,9 +42,9 @@ def align(statement: Statement, candidates: Candidates, hints: Sequence[int] = (
     return Alignment(statement, [Pair(*step) for step in zip(statement.clauses, best, strict=True)], candidates)
 
 
-def _shortlist(gains: list[Gains], candidates: Candidates) -> list[Provision]:
+def _shortlist(gains: list[Gains], provisions: Sequence[Provision]) -> list[Provision]:
     """The provisions that are best for one clause, or nearly best for the whole claim."""
-    totals = {provision: sum(step.get(provision, 0) for step in gains) for provision in candidates.provisions}
+    totals = {provision: sum(step.get(provision, 0) for step in gains) for provision in provisions}
     ranked = sorted(totals, key=totals.__getitem__, reverse=True)
     close = [provision for provision in ranked[:_SHORTLIST] if totals[provision] >= totals[ranked[0]] - _WITHIN_REACH]
     return list(dict.fromkeys([*close, *(max(ranked, key=step.__getitem__) for step in gains)]))
@@ -101,13 +101,15 @@ def falls_within(term: Term, provision: Provision) -> bool | None:
     return None
 
 
-def _preference(provision: Provision, statement: Statement, said: Vocabulary, hints: Sequence[int]) -> float:
+def _preference(provision: Provision, statement: Statement, said: Vocabulary) -> float:
     """What decides between provisions that hold the claim's words about equally well."""
     source = provision.source
     introduced = provision.vocabulary.share_of(term for clause in statement.lead_in for term in clause.words)
     named = min(2, sum(reference.names(source) for reference in statement.references))
     brevity = -0.5 * math.log(30 + len(provision.text) + (len(provision.lead.text) / 2 if provision.lead else 0))
-    tie_break = 0.05 * (source.number in hints) - 0.0001 * source.number
+    tie_break = -0.0001 * source.number
+    if statement.periods and provision.periods:
+        tie_break += 0.5 if statement.periods & provision.periods else -0.5
     subject = [term for clause in provision.clauses[:1] for term in clause.words]
     on_subject = max(said.share_of(subject), statement.asked.share_of(subject))
     return 0.7 * on_subject + 0.7 * introduced + 0.8 * named + 1.5 * source.relevance + brevity + tie_break

@@ -1,12 +1,15 @@
-"""One claim in, one finding out."""
+"""The test of a rule: one claim in, one finding out."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
 
 from chat.citations.checker.alignment import align
-from chat.citations.checker.claims import read_statement
+from chat.citations.checker.claims import Statement, read_statement
 from chat.citations.checker.clauses import Vocabulary, read_clauses
-from chat.citations.checker.library import Library
+from chat.citations.checker.library import Candidates, Library
+from chat.citations.checker.matters import Matters
+from chat.citations.checker.pairs import Alignment
 from chat.citations.checker.verdicts import decide, is_acted_on, without_basis
 from chat.citations.findings import Finding, Passage, Reason, Verdict
 from knowledge.text.figures import read_figures, read_waivers
@@ -16,6 +19,15 @@ from knowledge.text.titles import title_key
 # No sentence is this long. Only the start of a longer claim is read, so it is never supported.
 LONGEST_CLAIM = 600
 _LONGEST_QUESTION = 2_000
+# The marked passage is on the claim's point if it has this share of the words that the best has, or all but one.
+_NEARLY_AS_MANY, _ONE_WORD = 0.75, 0.8
+
+
+@dataclass(frozen=True)
+class Examined:
+    statement: Statement
+    alignment: Alignment | None
+    finding: Finding
 
 
 class Checker:
@@ -23,29 +35,64 @@ class Checker:
 
     def __init__(self, passages: Sequence[Passage], question: str = "") -> None:
         self._passages = tuple(passages)
-        self._question = question[:_LONGEST_QUESTION]
+        self.question = fold(question[:_LONGEST_QUESTION])
 
     @cached_property
-    def _library(self) -> Library:
-        return Library(self._passages, fold(self._question))
+    def library(self) -> Library:
+        return Library(self._passages, self.question)
+
+    @cached_property
+    def matters(self) -> Matters:
+        return Matters(self._passages, self.question)
 
     @cached_property
     def _asked(self) -> Vocabulary:
-        return Vocabulary(read_clauses(fold(self._question)))
+        return Vocabulary(read_clauses(self.question))
 
     @cached_property
     def _titles(self) -> list[str]:
         return [title_key(passage.document) for passage in self._passages]
 
     def check(self, text: str, lead_in: str = "", hints: Sequence[int] = ()) -> Finding:
-        """`lead_in` introduces a list item or heads a table row. `hints`, the passages cited, only break ties."""
-        statement = read_statement(text[:LONGEST_CLAIM], lead_in[-LONGEST_CLAIM:], self._asked, self._titles)
-        candidates = self._library.candidates(fold(f"{text[:LONGEST_CLAIM]} {lead_in[-40:]}"))
-        if statement.clauses and candidates.provisions:
-            finding = decide(align(statement, candidates, hints))
-        else:
-            finding = without_basis(statement, candidates)
-        return _partly_read(finding, text) if len(text) > LONGEST_CLAIM else finding
+        """`lead_in` introduces a list item or heads a table row. `hints` are the passages that the model marked."""
+        return self.examine(text, lead_in, hints).finding
+
+    def examine(self, text: str, lead_in: str = "", hints: Sequence[int] = (), before: str = "") -> Examined:
+        """`before` is what the answer has just said, which may have set out the case."""
+        read = text[:LONGEST_CLAIM]
+        statement = read_statement(read, lead_in[-LONGEST_CLAIM:], before, self.question, self._asked, self._titles)
+        candidates = self.library.candidates(fold(f"{read} {lead_in[-40:]}"), hints)
+        examined = _examine(statement, candidates, hints)
+        unrelated = self.matters.unrelated(fold(f"{lead_in[-LONGEST_CLAIM:]} {read}"))
+        if any(words.source in unrelated for words in examined.finding.evidence):
+            related = Candidates([each for each in candidates.provisions if each.source.number not in unrelated])
+            examined = _examine(statement, related, hints)
+            if not examined.finding.evidence and not statement.is_advice:
+                finding = Finding(Verdict.UNSUPPORTED, Reason.MATTER, detail="资料说的是另一件事或另一个地方")
+                examined = Examined(statement, None, finding)
+        if len(text) > LONGEST_CLAIM:
+            return Examined(statement, examined.alignment, _partly_read(examined.finding, text))
+        return examined
+
+
+def _examine(statement: Statement, candidates: Candidates, hints: Sequence[int]) -> Examined:
+    if not statement.clauses or not candidates.provisions:
+        return Examined(statement, None, without_basis(statement))
+    best = align(statement, candidates)
+    found = Examined(statement, best, decide(best, hints))
+    marked = [provision for provision in candidates.provisions if provision.source.number in hints]
+    if not marked or set(marked).issuperset(best.provisions):
+        return found
+    own = align(statement, candidates, marked)
+    finding = decide(own, hints)
+    # A match elsewhere does not excuse a difference from the passage that the model says it used.
+    is_on_the_point = own.words_found >= min(_NEARLY_AS_MANY * best.words_found, best.words_found - _ONE_WORD)
+    differs = finding.verdict is Verdict.CONFLICT or (finding.evidence and found.finding.reason is not Reason.QUOTATION)
+    if finding.verdict is Verdict.SUPPORTED or (
+        differs and is_on_the_point and set(marked).isdisjoint(best.provisions)
+    ):
+        return Examined(statement, own, finding)
+    return found
 
 
 def _partly_read(finding: Finding, text: str) -> Finding:

@@ -2,9 +2,11 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 
 from chat.citations.checker.clauses import Clause, Vocabulary, read_clauses
 from chat.citations.checker.lexicon import pattern
+from chat.citations.checker.matters import periods_in
 from chat.citations.checker.named_laws import Reference, read_references
 from chat.citations.checker.terms import Term
 from knowledge.text.spelling import fold
@@ -25,12 +27,28 @@ class Statement:
     clauses: list[Clause]
     references: list[Reference]
     lead_in: list[Clause]
+    before: str  # folded
+    question: str  # folded
     asked: Vocabulary
     circumstances: list[Term]  # figures that describe the asker, taken from the question
 
     @property
     def words(self) -> list[Term]:
         return [term for clause in self.clauses for term in clause.words]
+
+    @cached_property
+    def told(self) -> Vocabulary:
+        """What the answer has said just before."""
+        return Vocabulary(read_clauses(self.before))
+
+    @cached_property
+    def periods(self) -> set[str]:
+        """What kind of period it gives, if any. A bare 三十天 is of the kind that was asked about."""
+        if not any(term.figure and term.figure.measure == "time" for term in self.words):
+            return set()
+        is_bare = sum(term.weight for term in self.words if not term.figure) < 1
+        own = periods_in(",".join(clause.text for clause in [*self.lead_in, *self.clauses]))
+        return own or (periods_in(self.question) if is_bare else set())
 
     @property
     def is_advice(self) -> bool:
@@ -62,14 +80,16 @@ class Statement:
         return self.original[part.start : part.end]
 
 
-def read_statement(text: str, lead_in: str, asked: Vocabulary, titles: list[str]) -> Statement:
+def read_statement(
+    text: str, lead_in: str, before: str, question: str, asked: Vocabulary, titles: list[str]
+) -> Statement:
     references, folded = read_references(fold(text), titles)
     for filler in (_FRAMING, _BARE_ANSWER):
         folded = filler.sub(lambda match: " " * len(match[0]), folded)
     clauses = [clause for clause in read_clauses(folded) if clause.words or clause.roles - {"", "turn"}]
     circumstances = [term for clause in clauses for term in clause.words if _is_circumstance(term, clause, asked)]
     introduction = read_clauses(read_references(fold(lead_in), titles)[1])
-    return Statement(text, folded, clauses, references, introduction, asked, circumstances)
+    return Statement(text, folded, clauses, references, introduction, fold(before), question, asked, circumstances)
 
 
 def demands(clause: Clause) -> bool:

@@ -41,14 +41,14 @@ class Candidates:
 
 class Library:
     def __init__(self, passages: Sequence[Passage], question: str) -> None:
-        sources = [Source(number, passage) for number, passage in enumerate(passages, 1)]
+        self.sources = sources = [Source(number, passage) for number, passage in enumerate(passages, 1)]
         self._provisions = [provision for source in sources for provision in source.provisions]
         asked = _pairs(question)
         for source in sources:
             text = fold(source.passage.document[:200] + source.passage.clause[:200]) + source.text[:2_000]
             source.relevance = sum(pair in text for pair in asked) / (len(asked) or 1)
 
-    def candidates(self, text: str) -> Candidates:
+    def candidates(self, text: str, hints: Sequence[int] = ()) -> Candidates:
         if len(self._provisions) <= _ALL_READ_UP_TO:
             return self._everything
         votes: Counter[int] = Counter()
@@ -58,7 +58,10 @@ class Library:
             for index in posting[:budget]:
                 votes[index] += rarity
             budget = max(0, budget - len(posting))
-        return Candidates([self._provisions[index] for index, _ in sorted(votes.most_common(_CANDIDATES))])
+        ranked = [index for index, _ in votes.most_common()]
+        marked = [index for index in ranked if self._provisions[index].source.number in hints]
+        chosen = {*ranked[:_CANDIDATES], *marked[: _CANDIDATES // 4]}
+        return Candidates([self._provisions[index] for index in sorted(chosen)])
 
     @cached_property
     def _everything(self) -> Candidates:

@@ -92,6 +92,11 @@ class Alignment:
     def share(self) -> float:
         return sum(pair.found for pair in self.pairs) / (sum(pair.clause.weight for pair in self.pairs) or 1)
 
+    @property
+    def words_found(self) -> float:
+        """The weight of the words that are aligned, figures and offices aside: those are what gets changed."""
+        return sum(term.weight for pair in self.pairs for term in pair.firm if not term.figure and not term.is_actor)
+
     def neighbours(self, provision: Provision) -> list[Provision]:
         return [p for p in self.candidates.provisions if p.source is provision.source and p is not provision]
 

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from chat.citations.checker.clauses import Clause, Vocabulary, read_clauses
+from chat.citations.checker.inference.quantities import Day, Quantity, read_quantities
 from chat.citations.checker.lexicon import pattern
+from chat.citations.checker.matters import periods_in
 from chat.citations.checker.terms import Term
 from chat.citations.findings import Evidence, Passage
 from knowledge.text.clause_numbers import CLAUSE_OR_ARTICLE
@@ -29,6 +31,10 @@ class Source:
         self.text = fold(passage.text)
         self.provisions = [provision for provision in _cut(self) if re.search(r"\w", provision.text)]
         self.relevance = 0.0  # the share of the question that it holds
+
+    @cached_property
+    def values(self) -> list[Quantity | Day]:
+        return read_quantities(self.text)
 
     @cached_property
     def title(self) -> list[Clause]:
@@ -80,6 +86,10 @@ class Provision:
     @cached_property
     def roles(self) -> set[str]:
         return {role for clause in self.stated for role in clause.roles}
+
+    @cached_property
+    def periods(self) -> set[str]:
+        return periods_in(",".join(clause.text for clause in [*self.stated, *self.source.heading]))
 
     @cached_property
     def vocabulary(self) -> Vocabulary:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from chat.citations import words
-from chat.citations.findings import Finding, Verdict
+from chat.citations.findings import Finding, Kind, Verdict
 from chat.citations.lines import Shape
 from chat.citations.output.excerpts import Excerpt, Excerpts, Listing
 from chat.citations.output.quotations import whole
@@ -28,8 +28,13 @@ class Checked:
         return self.finding is not None and self.finding.verdict is Verdict.SUPPORTED
 
     @property
+    def is_beside_the_list(self) -> bool:
+        """An entry about the asker, or one that says what is not covered, stands for no item of the source."""
+        return self.finding is not None and self.finding.kind not in (Kind.RULE, Kind.ADVICE)
+
+    @property
     def is_faulty_entry(self) -> bool:
-        return self.statement.is_entry and not self.is_supported
+        return self.statement.is_entry and not self.is_supported and not self.is_beside_the_list
 
 
 @dataclass(frozen=True)
@@ -113,6 +118,8 @@ class Checklists:
             last = next(e.statement for e in reversed(entries) if e.statement.line.inside is run.first.line.inside)
             missing = self._missing(listing, entries) if listing else []
             provisions = self._provisions(run, entries, listing)
+            if listing and missing and _is_for_unsaid_case(listing, run):
+                missing, provisions = [], [*provisions, *whole(listing)]
             yield Completion(last, [entry.statement for entry in entries], has_source, missing, provisions)
 
     def given_in_part(self, checked: Checked) -> list[Excerpt]:
@@ -149,7 +156,12 @@ class Checklists:
             items = [e for e in self._sources(entry) if entry.is_supported and e.listing is listing and not e.is_lead]
             terms = words.terms(entry.statement.wording.plain)
             given.update(item for item in items if len(items) == 1 or _share(item, terms) >= _LEAST_SHARE)
-        return [item for item in listing.entries if item not in given or _omits_part(item.text, said)]
+        optional = _for_other_cases(listing, given)
+        return [
+            item
+            for item in listing.entries
+            if (item not in given and item not in optional) or (item in given and _omits_part(item.text, said))
+        ]
 
     def _provisions(self, run: _Run, entries: list[Checked], followed: Listing | None) -> list[Excerpt]:
         """Sentences that the list got wrong or gave in part, and other lists that it drew on."""
@@ -167,11 +179,41 @@ class Checklists:
         return provisions
 
     def _sources(self, checked: Checked) -> list[Excerpt]:
-        return self._excerpts.touching(checked.finding.evidence) if checked.finding else []
+        return (
+            self._excerpts.touching(checked.finding.evidence)
+            if checked.finding and not checked.is_beside_the_list
+            else []
+        )
+
+
+def _for_other_cases(listing: Listing, given: set[Excerpt]) -> set[Excerpt]:
+    """Items that don't apply to everyone, and can't be added as if they did.
+
+    An item keeps a condition of its own, but not one that stands in an item above it. And once the answer has picked
+    one of several cases, the rest are not the asker's.
+    """
+    optional: set[Excerpt] = set()
+    heading: Excerpt | None = None
+    for item in listing.entries:
+        if heading and item.line.bullet == heading.line.bullet and item.line.number == heading.line.number + 1:
+            heading = None
+        if item.text.endswith(("：", ":")) and words.CASE.search(item.text):
+            heading = item
+        if heading:
+            optional.add(item)
+    cases = {item for item in listing.entries if words.CASE.search(item.text)}
+    return optional | (cases if cases & given and len(cases) > 2 else set())
 
 
 def _said(entries: list[Checked]) -> set[str]:
     return words.terms(" ".join(entry.statement.wording.plain for entry in entries if entry.is_supported))
+
+
+def _is_for_unsaid_case(listing: Listing, run: _Run) -> bool:
+    """The items of "委托代办的，还应当提交：" can be added only with that lead-in."""
+    case = words.CASE.search(listing.title) if listing.lead and words.FURTHER.search(listing.title) else None
+    said = words.terms(" ".join(upper.wording.plain for upper in run.first.above))
+    return case is not None and not words.terms(case[0]) & said
 
 
 def _needs_all(listing: Listing, run: _Run) -> bool:

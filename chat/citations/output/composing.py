@@ -3,17 +3,21 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from chat.citations.findings import Finding, Reason
+from chat.citations import words
+from chat.citations.findings import Finding, Kind, Reason
 from chat.citations.lines import Line, Shape
 from chat.citations.output import quotations, substitutes
 from chat.citations.output.checklists import Checked, Checklists, Completion
 from chat.citations.output.excerpts import Excerpt, Excerpts
 from chat.citations.output.layout import row_piece, table_rule
 from chat.citations.output.page import Page, says_all
-from chat.citations.pieces import Claim, Grounds, Piece, Style
+from chat.citations.output.sense import LEFT_OUT, PROVISO_LEFT_OUT, Sense
+from chat.citations.pieces import Claim, Grounds, Inference, Piece, Style
 from chat.citations.reply import roles
 from chat.citations.reply.statements import Role, Statement
 
+_HARMLESS = (Reason.NO_BASIS, Reason.UNCONFIRMED, Reason.UNCHECKED, Reason.REQUIREMENT)
+_RULE_FOLLOWS = "相关规定："
 _FULL_PROVISION = "完整要求以原文为准："
 _ENTRY_OMITTED = "（以上清单有未能核实的内容，已略去，请向办理机构确认。）"
 
@@ -24,13 +28,14 @@ class Composer:
         self._excerpts = Excerpts(grounds.passages)
         self._checklists = Checklists(self._excerpts)
         self._page = Page(self._excerpts)
+        self._sense = Sense()
         self._claims: dict[Statement, Claim] = {}
         self._refused_leads: dict[Statement, bool] = {}  # whether the source's own list took its place
         self._listed: set[tuple[tuple[Statement, ...], Excerpt]] = set()  # source items given in the model's lists
 
     @property
     def claims(self) -> list[Claim]:
-        return [replace(claim, shown=statement in self._page.shown) for statement, claim in self._claims.items()]
+        return [replace(claim, shown=self._page.shows(statement)) for statement, claim in self._claims.items()]
 
     def add(self, statement: Statement, finding: Finding | None) -> list[Piece]:
         for step in self._checklists.add(Checked(statement, finding)):
@@ -41,6 +46,9 @@ class Composer:
         for step in self._checklists.close():
             self._take(step)
         self._abandon_waiting(())
+        self._give_owed_rules()
+        if self._sense.has_gap and self._page.shown | self._page.cited:
+            self._page.write(Line(), [Piece(LEFT_OUT)])
         return self._page.release()
 
     def _take(self, step: Checked | Completion) -> None:
@@ -49,6 +57,9 @@ class Composer:
             return
         statement, finding = step.statement, step.finding
         self._abandon_waiting(statement.above)
+        is_apart = statement.line.shape is Shape.PARAGRAPH and not statement.line.inside
+        if is_apart and finding and finding.kind in (Kind.ADVICE, Kind.NOT_COVERED):
+            self._give_owed_rules()
         self._page.layout.see(statement.line)
         if finding is None or _merely_introduces(step):
             self._show(replace(step, finding=None), Piece(""))
@@ -56,6 +67,9 @@ class Composer:
         sentence, marker = statement.sentence, statement.wording.marks.grade(finding)
         self._claims[statement] = Claim(sentence.written, sentence.start, sentence.end, finding, marker)
         sources = [] if finding.reason is Reason.NO_BASIS else self._excerpts.touching(finding.evidence)
+        if finding.is_inference:
+            self._infer(step, finding, sources)
+            return
         if statement.is_entry:
             self._prefer_source_lead(sources)
         if self._is_orphan(statement):
@@ -65,6 +79,29 @@ class Composer:
             self._confirm(step, finding, sources)
         else:
             self._refuse(step, finding, sources)
+
+    def _infer(self, step: Checked, finding: Finding, rules: list[Excerpt]) -> None:
+        """An inference is shown only with its rule, and a refuted one leaves the rule alone."""
+        statement = step.statement
+        is_sound = finding.stands and not self._sense.undermines(statement, finding) and not self._is_orphan(statement)
+        is_shown = is_sound and bool(rules) and self._allows_advice
+        self._sense.owe(rules, exactly=not is_shown)
+        if is_shown:
+            inference = Inference.CHECKED if step.is_supported else Inference.UNCHECKED
+            self._show(step, Piece("", advice=True, inference=inference))
+        elif statement.role is Role.TABLE_HEADER:
+            self._show(substitutes.with_titles_only(step), Piece(""))
+        else:
+            self._note_replacement(statement, rules)
+            self._sense.lose(finding)
+            self._sense.has_gap = True
+
+    def _give_owed_rules(self) -> None:
+        if excerpts := self._page.unread(self._sense.settle(self._page.cited)):
+            waiting, self._page.waiting = self._page.waiting, []
+            self._page.write(Line(), [Piece(_RULE_FOLLOWS), *quotations.running(excerpts)], excerpts)
+            self._page.waiting = waiting
+            self._page.layout.end_paragraph()
 
     def _confirm(self, step: Checked, finding: Finding, sources: list[Excerpt]) -> None:
         statement, is_verbatim = step.statement, finding.reason is Reason.QUOTATION
@@ -88,12 +125,23 @@ class Composer:
         elif step.gives_way:
             self._note_replacement(step.statement, sources)
         elif finding.reason is Reason.NO_BASIS and self._allows_advice:
-            self._show(step, Piece("", advice=True))
+            self._show(step, Piece("", advice=finding.kind not in (Kind.NOT_COVERED, Kind.RESTATED)))
         else:
             self._substitute(step, sources)
+            self._sense.lose(finding)
+            if not sources and finding.reason is not Reason.NO_BASIS:
+                self._mark_gap(step.statement)
+
+    def _mark_gap(self, statement: Statement) -> None:
+        """Without its 但是, the sentence before would promise too much."""
+        if words.PROVISO.match(statement.wording.plain) and statement.line.shape is Shape.PARAGRAPH:
+            self._page.write(statement.line, [Piece(PROVISO_LEFT_OUT)])
+        else:
+            self._sense.has_gap = True
 
     def _show(self, step: Checked, badges: Piece) -> None:
         """Shows the model's own words, or keeps them waiting if they introduce something."""
+        step = self._sense.carry_on(step) if step.statement.role is Role.CLAIM else step
         statement, wording = step.statement, step.statement.wording
         badges = replace(badges, apps=wording.marks.apps)
         piece = replace(badges, text=wording.markdown, tail=wording.stop)
@@ -121,7 +169,9 @@ class Composer:
 
     def _follows_loss(self, statement: Statement) -> bool:
         """Closing advice or a farewell must not pass for the content of a heading whose content was refused."""
-        last = next((claim for other, claim in reversed(self._claims.items()) if other is not statement), None)
+        last = next(
+            (claim for claim in reversed(self._claims.values()) if claim.start != statement.sentence.start), None
+        )
         if not last or not self._page.waiting or last.start <= self._page.waiting[-1][0].statement.sentence.start:
             return False
         return statement.role is Role.ASIDE or (statement.line.after_blank and statement.sentence.opens_line)
@@ -194,12 +244,13 @@ class Composer:
             self._abandon_waiting(last.above)
             line = replace(last.line, number=last.line.number + count if last.line.number else 0, after_blank=False)
             self._page.write(line, substitutes.further_entry(last, entry), [entry])
-        is_begun = any(member in self._page.shown for member in completion.members)
+        is_begun = any(self._page.shows(member) for member in completion.members)
         if provisions := self._page.unread(completion.provisions):
             self._abandon_waiting([upper for upper in last.above if upper.role is not Role.TABLE_HEADER])
             pieces = [Piece(_FULL_PROVISION)] * is_begun + _in_full(provisions)
             self._page.write(Line(inside=last.line.inside), pieces, provisions)
-        elif is_begun and not completion.has_source and not self._page.shown.issuperset(completion.members):
+        elif is_begun and not completion.has_source and not all(map(self._page.shows, completion.members)):
+            self._sense.has_gap = False
             self._page.write(Line(inside=last.line.inside), [Piece(_ENTRY_OMITTED)])
 
 
@@ -209,5 +260,5 @@ def _in_full(excerpts: Sequence[Excerpt]) -> list[Piece]:
 
 def _merely_introduces(step: Checked) -> bool:
     """An unconfirmed lead-in needs no badge if its facts are all in the items, which are checked with it."""
-    is_harmless = step.finding is not None and step.finding.reason in (Reason.NO_BASIS, Reason.UNCONFIRMED)
+    is_harmless = step.finding is not None and step.finding.reason in _HARMLESS
     return is_harmless and step.statement.role is Role.LEAD_IN and roles.only_introduces(step.statement.wording.plain)

@@ -31,6 +31,9 @@ class Layout:
             theirs, ours = self._numbers.get(key, (line.number, 0))
             self._numbers[key] = line.number, ours if line.number > theirs else line.number - 1
 
+    def end_paragraph(self) -> None:
+        self._after_blank = True
+
     def write(self, line: Line, pieces: Sequence[Piece]) -> list[Piece]:
         if not pieces:
             return []

@@ -18,8 +18,9 @@ _OTHER_SOURCE = "另一份资料的规定不同："
 class Page:
     def __init__(self, excerpts: Excerpts) -> None:
         self.layout = Layout()
-        self.shown: set[Statement] = set()
+        self.shown: set[int] = set()  # the statements, by where they start
         self.quoted_by_us: set[Excerpt] = set()
+        self.cited: set[Excerpt] = set()  # under a blue badge, in whatever words
         self.waiting: list[tuple[Checked, Piece]] = []  # headings and lead-ins with nothing under them yet
         self._excerpts = excerpts
         self._quoted: set[Excerpt] = set()  # word for word, by us or by the model
@@ -35,6 +36,7 @@ class Page:
         for step, piece in waiting:
             self.write_own(step, piece)
         self._pieces += self.layout.write(line, pieces)
+        self.cited.update(self._excerpts.touching(words for piece in pieces for words in piece.evidence))
         self._quoted.update(quoting := list(quoting))
         self.quoted_by_us.update(quoting)
 
@@ -55,7 +57,10 @@ class Page:
             else:
                 pieces = [replace(piece, tail=piece.tail or "。"), *beside]
         self.write(statement.line, pieces, other)
-        self.shown.add(statement)
+        self.shown.add(statement.sentence.start)
+
+    def shows(self, statement: Statement) -> bool:
+        return statement.sentence.start in self.shown
 
     def unread(self, excerpts: Sequence[Excerpt]) -> list[Excerpt]:
         """The excerpts in their context, less what the citizen has already read."""

@@ -25,7 +25,11 @@ class Marks:
     def grade(self, finding: Finding) -> Marker:
         if not self.cited and not self.advice:
             return Marker.MISSING
-        if finding.verdict is Verdict.SUPPORTED:
+        if finding.is_inference:  # it may be marked as the model's own, or with the rule that it rests on
+            is_right = finding.stands and all(
+                numbers & {words.source for words in finding.evidence} for numbers in self.cited
+            )
+        elif finding.verdict is Verdict.SUPPORTED:
             sources = {evidence.source for evidence in finding.evidence}
             is_right = not self.advice and all(numbers & sources for numbers in self.cited)
         else:

@@ -17,8 +17,9 @@ _LINK = re.compile(
     r"!?\[([^\[\]]{0,200})\]\( ?<?((?:[^()\s>]|\([^()\s]{0,200}\)){0,2000}+)>?(?: \"[^\"]{0,200}\")? ?\)"
 )
 _DECORATION = re.compile(r"`+|~~+|(?<!\d)\*|\*(?!\d)|(?<!\w)_+|(?<!_)_++(?!\w)|[\[［【]{2,}|[\]］】]{2,}")
+_TIMES = re.compile(r"(?<=[\d%元)）] )\*(?= [\d(（])|(?<=[%元)）])\*(?=[\d(（])|(?<=\d)\*(?=[(（])")
 _ATTRIBUTION = re.compile(
-    rf"(?:根据|依据|按照|据|according to)(?: ?[和与及、]? ?{SLOT})++ ?"
+    rf"(?:根据|按照|(?<![一-鿿])依?据|according to)(?: ?[和与及、]? ?{SLOT})++(?! ?(?:[。！？；.!?;]|$)) ?"
     r"(?:中?的?(?:规定|内容|信息|说明)|显示|可知)?[，,：:]? ?"
     rf"|^(?:{SLOT} ?)*+则?(?:指出|显示|提到|称)[，,：:]",
     re.IGNORECASE,
@@ -93,7 +94,7 @@ class Scribe:
     def _phrase(self, text: str) -> Phrase:
         text = re.sub(r"<br ?/?>", " ", re.sub(r"\\([!-/:-@\[-`{-~])", r"\1", text))
         targets = {found[1]: self._links.target(found[2]) for found in _LINK.finditer(text) if found[0][0] != "!"}
-        text = _LINK.sub(r"\1", text)
+        text = _TIMES.sub("×", _LINK.sub(r"\1", text))
         runs = [self._clean(run) for run in text.split("**")]
         plain = self._clean("".join(runs)).strip()
         # Emphasis is dropped if it is unpaired, or if it hid an address or a marker by splitting it.

@@ -70,6 +70,10 @@ class Command(BaseCommand):
             ]
         if not settings.CHAT_MODEL:
             lines.append("  没有设置 GOVQA_CHAT_MODEL，回答将摘录原文。")
+        elif settings.JUDGE_MODEL:
+            lines.append(
+                f"  复核模型：{settings.JUDGE_MODEL}，通常每个回答多调用 1 至 3 次。GOVQA_JUDGE_MODEL=off 可以关闭。"
+            )
         self.stdout.write("\n".join(lines))
         self.stdout.flush()
 

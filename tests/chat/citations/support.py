@@ -4,6 +4,7 @@ import asyncio
 from dataclasses import replace
 
 from chat.citations.findings import Passage
+from chat.citations.output.sense import LEFT_OUT
 from chat.citations.pieces import Grounds, Recommendation, Style
 from chat.citations.stream import CheckedStream, CutOff
 from chat.citations.verify import verify
@@ -38,6 +39,7 @@ GROUNDS = Grounds(
     (APP,),
 )
 WEB = replace(GROUNDS, style=Style.WEB)
+NOTE = f"\n\n{LEFT_OUT}"
 ORANGE = " [[AI建议]]"
 
 

@@ -90,7 +90,7 @@ def test_leaving_stops_the_model_and_the_judge(how):
             stopped.add(name)
 
     async def reply():
-        yield f"{FIRST}{ADVICE}。\n"
+        yield f"{FIRST}公安机关会在受理之日起15天内发放居住证。\n"
         await hang("model")
 
     async def leave():

@@ -13,6 +13,7 @@ from chat.citations.checker.conflicts import (
     lists,
     modality,
     numbers,
+    omissions,
     replacements,
 )
 from chat.citations.checker.conflicts.objection import Objection
@@ -21,8 +22,9 @@ from chat.citations.checker.pairs import Alignment
 __all__ = ["Objection", "objections"]
 
 # The first objection names the conflict, so figures come first.
-_COMPARISONS = (
+COMPARISONS = (
     numbers.changed_figure,
+    numbers.other_period,
     numbers.outside_range,
     fees.fee_of_another_case,
     fees.unfounded_charge,
@@ -44,7 +46,9 @@ _COMPARISONS = (
     conditions.narrowed,
     conditions.widened,
     conditions.changed_start,
-    cases.dropped_condition,
+    omissions.dropped_condition,
+    omissions.shortened_list,
+    additions.added_condition,
     cases.mixed_cases,
     cases.other_case,
     cases.other_row,
@@ -58,6 +62,6 @@ _COMPARISONS = (
 
 
 def objections(alignment: Alignment) -> Iterator[Objection]:
-    for compare in _COMPARISONS:
+    for compare in COMPARISONS:
         for pair in alignment.pairs:
             yield from compare(pair, alignment)

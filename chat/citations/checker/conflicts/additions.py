@@ -11,6 +11,8 @@ from chat.citations.checker.pairs import Alignment, Pair
 from chat.citations.checker.terms import HEAVY, Term
 
 _PAPER_ENDING = pattern("clauses.paper_ending")
+_PREREQUISITE = pattern("claims.prerequisite")
+_BARRIER = pattern("claims.barrier")
 _BETWEEN_ITEMS = re.compile(r"、|以及|和|及|\band\b")
 
 
@@ -27,6 +29,26 @@ def added_item(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
     for item in items.values():
         strange = [term for term in item if alignment.known[term] <= 0.55]
         if len(strange) == len(item) or len(strange) > 1:
+            yield unfounded(pair, alignment, strange[0])
+
+
+def added_condition(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
+    """Something that must happen first, of which the provision says nothing: 经批准后才可以, 凭居住证办理."""
+    clause, statement = pair.clause, alignment.statement
+    for found in _PREREQUISITE.finditer(clause.text):
+        words = [t for t in clause.words if found.start() <= t.start - clause.start < found.end() and t.weight >= HEAVY]
+        strange = [
+            term
+            for term in words
+            if not term.figure
+            and not term.is_actor
+            and term not in pair.firm
+            and not alignment.stands_near(term, pair)
+            and term.word not in pair.provision.source.text
+            and (term not in pair.links or pair.links[term].score < 0.6)
+        ]
+        is_barrier = bool(_BARRIER.search(statement.text, clause.start + found.start()))
+        if sum(term.weight for term in strange if is_barrier or statement.asked.score(term) < SAME) >= HEAVY:
             yield unfounded(pair, alignment, strange[0])
 
 

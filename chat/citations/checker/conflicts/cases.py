@@ -2,51 +2,12 @@
 
 from collections.abc import Iterator
 
-from chat.citations.checker.clauses import SAME, Clause, Vocabulary
+from chat.citations.checker.clauses import SAME, Vocabulary
 from chat.citations.checker.conflicts.objection import Objection, quote
-from chat.citations.checker.lexicon import pattern
 from chat.citations.checker.pairs import Alignment, Pair
 from chat.citations.checker.provisions import Provision
 from chat.citations.checker.terms import HEAVY
 from chat.citations.findings import Reason
-
-_APPROVAL = pattern("clauses.approval")
-_SPECIAL = pattern("clauses.special")
-_ROUTINE = pattern("clauses.routine")
-_REFERS_BACK = pattern("claims.refers_back")
-
-
-def dropped_condition(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
-    """The claim states as the rule what the provision says of one case only."""
-    statement = alignment.statement
-    if pair.clause.is_condition or statement.circumstances or _REFERS_BACK.search(statement.text):
-        return
-    # An answer seldom repeats the case that the asker is plainly in, unless it is laying down the rule or a figure.
-    is_placed = statement.lead_in or any(clause.is_condition or clause.is_label for clause in statement.clauses)
-    is_general = not is_placed and not statement.addresses_asker and alignment.share >= 0.85
-    for clause in _conditions(pair):
-        if (is_general or pair.has_figure or _SPECIAL.search(clause.text)) and _is_unsaid(clause, pair, alignment):
-            yield Objection(Reason.UNCONFIRMED, pair, f"回答没有提到原文的条件“{quote(pair.provision, clause)}”")
-
-
-def _conditions(pair: Pair) -> Iterator[Clause]:
-    if not pair.main:
-        return
-    later = pair.main
-    for clause in pair.provision.leading_to(later):
-        if later.terms and later.terms[0].role == "or":
-            return
-        if (clause.is_condition or _APPROVAL.search(clause.text)) and not _ROUTINE.search(clause.text):
-            yield clause
-        later = clause
-
-
-def _is_unsaid(condition: Clause, pair: Pair, alignment: Alignment) -> bool:
-    # Words that the rule itself repeats say nothing of its condition.
-    rule = Vocabulary([*filter(None, [pair.main]), *pair.provision.source.title])
-    own = [term for term in condition.words if rule.score(term) < 1 and not term.is_actor]
-    touched = [t for t in own if alignment.said.score(t) >= 0.6 or alignment.statement.asked.score(t) >= 0.5]
-    return sum(term.weight for term in touched) < 0.2 * sum(term.weight for term in own)
 
 
 def mixed_cases(pair: Pair, alignment: Alignment) -> Iterator[Objection]:

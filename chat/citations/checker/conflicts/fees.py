@@ -60,6 +60,10 @@ def _mismatch(source: Clause, pair: Pair, alignment: Alignment) -> Objection | N
     told = [alignment.said, statement.asked] if is_placed else [alignment.said]
     is_unsaid = bool(own) and not any(vocabulary.score(term) >= 0.6 for vocabulary in told for term in own)
     is_one_of_several = any(_names_fee(clause) for _, clause in _other_fees(source, provision, alignment))
+    for other, clause in _other_fees(source, provision, alignment) if is_unsaid else ():
+        telling = [term for term in _subject(_setting(clause, other.clauses)) if theirs.score(term) < SAME]
+        if _sums(clause) and any(statement.asked.score(term) >= SAME for term in telling):
+            return differs(Reason.NUMBER, Pair(pair.clause, other), alignment, pair.clause, clause)
     if is_unsaid and (is_one_of_several or any(term.weight >= HEAVY for term in strange)):
         return Objection(Reason.UNCONFIRMED, pair, f"原文的这项费用说的是“{quote(provision, setting[-1])}”")
     return None

@@ -132,6 +132,18 @@ def _is_carried_over(term: Term, pair: Pair, alignment: Alignment) -> bool:
     return any(provision.vocabulary.score(term) == 1 for provision in [*others, *opening])
 
 
+def other_period(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
+    """A window for renewing is not a time limit for issuing."""
+    mine, theirs = alignment.statement.periods, pair.provision.periods
+    if (
+        mine
+        and theirs
+        and not mine & theirs
+        and any(term.figure and term.figure.measure == "time" for term in pair.firm)
+    ):
+        yield Objection(Reason.UNCONFIRMED, pair, "原文的这个期限说的是另一件事")
+
+
 def outside_range(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
     """The asker's own figure puts them in another band than the one that the claim applies."""
     for term in pair.clause.words:

@@ -71,7 +71,7 @@ def test_a_hint_breaks_a_tie_and_proves_nothing():
     ],
 )
 def test_another_document_that_settles_the_point_differently_is_reported(first, second, claim):
-    finding = Checker([first, second]).check(claim, hints=[2])
+    finding = Checker([first, second]).check(claim, hints=[1])
     assert finding.verdict is Verdict.SUPPORTED
     assert ([e.source for e in finding.evidence], [e.source for e in finding.disagreeing]) == ([1], [2])
 

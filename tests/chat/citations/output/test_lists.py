@@ -13,6 +13,7 @@ from tests.chat.citations.support import (
     GROUNDS,
     MATERIALS,
     MATERIALS_LEAD,
+    NOTE,
     ORANGE,
     RESIDENCE,
     WRONG_DEADLINE,
@@ -29,7 +30,7 @@ FEES = " [[知识库:示例市证件收费指南:收费标准]]"
 
 def test_a_list_is_renumbered_around_a_dropped_item_and_keeps_a_replaced_one():
     answer = f"1. {RESIDENCE}。\n2. {FEE}。\n3. **办理时限**：{WRONG_DEADLINE}。\n4. {ADVICE}。"
-    assert shown(answer).split("\n") == [
+    assert shown(answer).removesuffix(NOTE).split("\n") == [
         f"1. {RESIDENCE}{blue('第四条')}。",
         f"2. **办理时限**：{DEADLINE}{blue('第六条')}。",
         f"3. {ADVICE}{ORANGE}。",
@@ -39,7 +40,7 @@ def test_a_list_is_renumbered_around_a_dropped_item_and_keeps_a_replaced_one():
 @pytest.mark.parametrize("bullets", [("（一）", "（二）", "（三）"), ("① ", "② ", "③ ")])
 def test_chinese_numbering_closes_up_too(bullets):
     answer = "{}{RESIDENCE}。\n{}{FEE}。\n{}{ADVICE}。".format(*bullets, RESIDENCE=RESIDENCE, FEE=FEE, ADVICE=ADVICE)
-    assert shown(answer).endswith(f"\n{bullets[1]}{ADVICE}{ORANGE}。")
+    assert shown(answer).endswith(f"\n{bullets[1]}{ADVICE}{ORANGE}。{NOTE}")
 
 
 def test_lists_nest_and_end_as_markdown_needs():
@@ -61,7 +62,7 @@ def test_lists_nest_and_end_as_markdown_needs():
 )
 @pytest.mark.parametrize("ending", ["", "\n\n希望对您有帮助！"])
 def test_nothing_is_left_dangling(section, ending):
-    assert shown(f"{RESIDENCE}。\n\n{section}{ending}") == f"{RESIDENCE}{blue('第四条')}。{ending}"
+    assert shown(f"{RESIDENCE}。\n\n{section}{ending}") == f"{RESIDENCE}{blue('第四条')}。{ending}{NOTE}"
 
 
 @pytest.mark.parametrize(
@@ -110,7 +111,7 @@ def test_a_shortened_list_says_so_when_no_source_has_the_whole():
 
 def test_a_table_keeps_its_shape():
     answer = "| 事项 | 费用 |\n|:--|--:|\n| 补领居住证 | 50元 |\n| 加急刻章 | 999元 |\n| 换领护照 | 120元 |"
-    assert shown(answer).split("\n") == [
+    assert shown(answer).removesuffix(NOTE).split("\n") == [
         "| 事项 | 费用 |",
         "| --- | --- |",
         f"| 补领居住证 | 20元{FEES} |",
@@ -153,3 +154,28 @@ def test_one_sentence_that_gives_part_of_a_checklist_is_followed_by_all_of_it():
     answer = shown(f"申领居住证应当提交{CARD}、{PHOTO}。{ADVICE}。")
     assert GROUNDS.passages[1].text.replace("\n", "").rstrip("。") in answer
     assert "\n" not in answer
+
+
+def completed(source, answer="申领应当提交下列材料：\n1. 身份证\n2. 近期照片"):
+    return shown(answer, Grounds("要带什么", (Passage("停车证办法", "材料", source),)))
+
+
+def test_a_list_is_not_completed_with_items_whose_condition_stands_above_them():
+    by_proxy = "（三）委托代办的，还应提供：\n1.委托书；\n2.代办人证件；"
+    answer = completed(f"申领应当提交下列材料：\n（一）身份证；\n（二）近期照片；\n{by_proxy}\n（四）申请表。")
+    assert "3. 申请表" in answer
+    assert "委托书" not in answer
+
+
+def test_an_added_item_keeps_its_own_condition():
+    answer = completed("申领应当提交下列材料：\n（一）身份证；\n（二）近期照片；\n（三）委托代办的，提供委托书。")
+    assert "3. 委托代办的，提供委托书" in answer
+
+
+def test_the_other_cases_are_not_added_once_the_askers_is_given():
+    cases = "（二）租房的，提供租赁合同；\n（三）住宿舍的，提供住宿证明；\n（四）有自有住房的，提供房产证。"
+    answer = completed(
+        f"申领应当提交下列材料：\n（一）身份证；\n{cases}", "申领应当提交下列材料：\n1. 身份证\n2. 租房的，提供租赁合同"
+    )
+    assert "租赁合同" in answer
+    assert "住宿证明" not in answer

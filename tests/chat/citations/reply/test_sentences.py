@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from chat.citations.findings import Passage, Verdict
@@ -15,6 +17,7 @@ from tests.chat.citations.support import (
     WRONG_DEADLINE,
     blue,
     shown,
+    text,
 )
 
 
@@ -71,9 +74,18 @@ def test_each_sentence_names_its_own_passage():
     assert shown(answer) == f"{DEADLINE}{blue('第六条')}。{RESIDENCE}{blue('第四条')}。"
 
 
-def test_the_badge_names_the_passage_that_agrees_and_not_the_one_cited():
+def test_a_marker_on_another_point_gives_way_to_the_passage_that_agrees():
+    assert shown(f"{DEADLINE}【来源1】。") == f"{DEADLINE}{blue('第六条')}。"
+
+
+def test_a_conflict_with_the_marked_passage_is_not_excused_by_another():
     grounds = Grounds("", (Passage("乙办法", "", f"{WRONG_DEADLINE}。"), Passage("甲办法", "", f"{DEADLINE}。")))
-    assert shown(f"{DEADLINE} [[知识库:乙办法]]。", grounds).startswith(f"{DEADLINE} [[知识库:甲办法]]。")
+    assert shown(f"{DEADLINE} [[知识库:乙办法]]。", grounds) == f"{WRONG_DEADLINE} [[知识库:乙办法]]。"
+
+
+@pytest.mark.parametrize("ending", ["证据", "票据", "依据", "数据"])
+def test_a_word_before_a_marker_is_not_taken_for_an_attribution(ending):
+    assert shown(f"建议保留{ending} [[AI建议]]。") == f"建议保留{ending}{ORANGE}。"
 
 
 def test_advice_is_orange_whatever_the_model_marked_and_greetings_are_bare():
@@ -134,7 +146,8 @@ def test_an_invented_document_or_clause_is_never_shown(name):
 
 def test_only_real_apps_are_recommended():
     result = verify("建议使用[[推荐应用:社保助手:shebao]]查一查。也可以使用[[推荐应用:捏造:fake]]。", GROUNDS)
-    assert [(piece.text, piece.apps) for piece in result.pieces] == [("建议使用社保助手查一查", (APP,))]
+    assert [(piece.text, piece.apps) for piece in result.pieces[:1]] == [("建议使用社保助手查一查", (APP,))]
+    assert "捏造" not in text(result.pieces)
 
 
 def test_a_marker_after_the_stop_stays_with_its_sentence():
@@ -185,14 +198,29 @@ def test_an_emoji_does_not_make_a_greeting_a_claim(greeting):
     assert (shown(greeting), verify(greeting, GROUNDS).claims) == (greeting, [])
 
 
-@pytest.mark.parametrize("advice", ["如有疑问，建议拨打12345热线", "遇到危险请拨打110或120"])
+@pytest.mark.parametrize(
+    "advice",
+    [
+        "如有疑问，建议拨打12345热线",
+        "遇到危险请拨打110或120",
+        "可以拨打12333或12348免费咨询",
+        "建议在“交管12123”App上查询",
+    ],
+)
 def test_advice_may_name_the_public_hotline_and_emergency_numbers(advice):
     assert shown(f"{advice}。") == f"{advice}{ORANGE}。"
 
 
-@pytest.mark.parametrize("number", ["12333", "0571-12345", "123456", "12345或88881234"])
+@pytest.mark.parametrize("number", ["12399", "0571-12345", "123456", "12345或88881234"])
 def test_any_other_number_needs_a_source(number):
     assert shown(f"如有疑问，建议拨打{number}。") == ""
+
+
+def test_advice_names_only_the_lines_and_apps_on_the_list():
+    grounds = replace(GROUNDS, contacts=("0571-88881234", "示例通"))
+    for advice in ("建议拨打0571-88881234", "建议在“示例通”小程序上查询"):
+        assert (shown(f"{advice}。"), shown(f"{advice}。", grounds)) == ("", f"{advice}{ORANGE}。")
+    assert shown("建议拨打12333。", grounds) == ""
 
 
 @pytest.mark.parametrize(

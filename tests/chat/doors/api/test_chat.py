@@ -43,7 +43,7 @@ def test_a_wrong_deadline_gives_way_to_the_source_and_both_are_recorded(ask, mod
     assert message.total_ms >= message.first_text_ms >= message.retrieval_ms > 0
 
 
-def test_the_badge_names_the_document_that_has_the_figure(http, model):
+def test_a_conflict_with_the_marked_document_is_not_excused_by_another(http, model):
     rule = "养犬登记机关应当在{}内办结养犬登记。"
     first = make_document("甲市养犬办法", {"第三条": rule.format("15日")})
     make_document("乙市养犬办法", {"第三条": rule.format("30日")})
@@ -52,8 +52,8 @@ def test_the_badge_names_the_document_that_has_the_figure(http, model):
     result = http.post(
         "/api/v1/apps/permits/chat/llm", json={"message": "养犬登记几天办结？"}, headers=make_key()
     ).json()
-    assert "15日内办结养犬登记 [[知识库:甲市养犬办法:第三条]]" in result["answer"]
-    assert "30日内办结养犬登记 [[知识库:乙市养犬办法:第三条]]" in result["answer"]
+    assert result["answer"].startswith("养犬登记机关应当在30日内办结养犬登记 [[知识库:乙市养犬办法:第三条]]")
+    assert "15日" not in result["answer"]
 
 
 def test_the_model_gets_the_prompt_and_the_passages_as_data(ask, model, app):
@@ -164,7 +164,7 @@ def test_personal_numbers_are_neither_stored_nor_sent(ask, model):
 def test_a_question_can_be_rewritten_before_the_search(ask, model, app):
     app.rewrites_questions = True
     app.save()
-    model.will_say("居住证每年签注")
+    model.will_say("居住证每年签注", model="rewriting")
     model.will_say("居住证每年签注一次。")
     assert [source["clause"] for source in ask("那个小本本隔多长时间要盖个章")["sources"]] == ["第五条"]
 

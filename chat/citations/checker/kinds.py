@@ -1,0 +1,118 @@
+"""Tells what a claim sets out to do, from its words and from how it fared as a rule."""
+
+import re
+from collections.abc import Sequence
+
+from chat.citations.checker.checker import Examined
+from chat.citations.checker.inference.equations import read_equations
+from chat.citations.checker.inference.quantities import Quantity
+from chat.citations.checker.inference.sums import Value, asker_values, is_among, stated_values
+from chat.citations.checker.lexicon import pattern
+from chat.citations.checker.terms import HEAVY
+from chat.citations.findings import Kind, Reason, Verdict
+from knowledge.text.spelling import fold
+
+_MUCH_OF_A_RULE = 4.0  # in word weight
+NOT_COVERED = pattern("kinds.not_covered")
+_SUGGESTION = pattern("kinds.suggestion")
+_BARE_ANSWER = pattern("kinds.bare_answer")
+_ASKER = pattern("kinds.asker")
+_SUPPOSES = pattern("kinds.supposes")
+_FOLLOWS = pattern("kinds.follows")
+_RECKONS = pattern("kinds.reckons")
+_VERDICT = pattern("kinds.verdict")
+_ASKS_YES_OR_NO = pattern("kinds.asks_yes_or_no")
+_SPEAKS_OF_SELF = pattern("kinds.speaks_of_self")
+
+
+def kind_of(examined: Examined, *, opens: bool, is_marked_advice: bool) -> Kind:
+    """CONCLUSION stands for both kinds of inference: whether a figure has been worked out shows only later."""
+    statement, finding = examined.statement, examined.finding
+    text, is_supported = fold(statement.original), finding.verdict is Verdict.SUPPORTED
+    if finding.reason is Reason.QUOTATION:
+        return Kind.RULE
+    if NOT_COVERED.search(text) and not is_supported:
+        return Kind.NOT_COVERED
+    if any(read_equations(text)) and not is_supported:
+        return Kind.CONCLUSION
+    if _BARE_ANSWER.match(text) and not statement.lead_in:
+        return Kind.CONCLUSION
+    is_suggestion = (is_marked_advice or _SUGGESTION.search(text)) and not _follows_source(examined)
+    if is_suggestion and not (stated_values(text) and _is_about_asker(examined)):
+        return Kind.ADVICE
+    if _only_retells(examined):
+        return Kind.RESTATED
+    if _is_about_asker(examined) or (opens and _answers_question(examined)):
+        return Kind.CONCLUSION
+    if _FOLLOWS.search(text) and (not is_supported or _SPEAKS_OF_SELF.search(statement.question)):
+        return Kind.CONCLUSION
+    if not is_supported and _RECKONS.search(text) and stated_values(text):
+        return Kind.CONCLUSION
+    if finding.reason is Reason.INVENTED_FIGURE and asker_values(statement.question):
+        return Kind.CONCLUSION
+    if statement.addresses_asker and finding.reason is Reason.NO_BASIS and _VERDICT.search(text):
+        return Kind.CONCLUSION
+    return Kind.RULE
+
+
+def sets_out_rule(examined: Examined) -> bool:
+    """Whether it repeats much of a provision, and says nothing of the asker."""
+    return bool(examined.alignment and examined.alignment.words_found >= _MUCH_OF_A_RULE) and not _is_about_asker(
+        examined
+    )
+
+
+def _follows_source(examined: Examined) -> bool:
+    """请在六十日内申报 is a rule, however politely it is put."""
+    if examined.finding.verdict is Verdict.SUPPORTED:
+        return True
+    is_close = examined.alignment is not None and examined.alignment.share >= 0.7
+    return is_close and bool(examined.finding.evidence) and not examined.statement.is_advice
+
+
+def _is_about_asker(examined: Examined) -> bool:
+    """Whether it brings in the asker's own facts or figures. 您 alone is only how a rule is put to someone."""
+    statement, alignment = examined.statement, examined.alignment
+    text = fold(statement.original)
+    sources = {provision.source for provision in alignment.provisions} if alignment else set()
+    own = [value for value in stated_values(text) if is_among(value, asker_values(statement.question))]
+    # 一年最多 and 一个月一次 are how rules are put, whatever the asker happened to say.
+    if any(text[value.start] != "一" and not any(is_among(value, each.values) for each in sources) for value in own):
+        return True
+    return any(_ASKER.search(clause) and not _SUPPOSES.search(clause) for clause in re.split("[,;:]", text))
+
+
+def _answers_question(examined: Examined) -> bool:
+    """An opening sentence gives the verdict, or the sum that was asked for, unless it sets out the rule."""
+    statement, alignment = examined.statement, examined.alignment
+    if statement.lead_in or statement.references or sets_out_rule(examined):
+        return False
+    if alignment and examined.finding.verdict is Verdict.SUPPORTED:
+        words = [term for provision in alignment.provisions for clause in provision.stated for term in clause.words]
+        if alignment.said.share_of(words) >= 0.7:
+            return False
+    if stated_values(statement.text):
+        return bool(asker_values(statement.question) or _RECKONS.search(statement.text))
+    return bool(_ASKS_YES_OR_NO.search(statement.question))
+
+
+def _only_retells(examined: Examined) -> bool:
+    statement = examined.statement
+    text = fold(statement.original)
+    words = [term for term in statement.words if term.weight >= HEAVY / 2 and not term.figure]
+    if not statement.addresses_asker or _VERDICT.search(text) or statement.lead_in:
+        return False
+    own = asker_values(statement.question)
+    has_their_figures = all(is_among(value, own) or misquoted(value, own) for value in stated_values(text))
+    return has_their_figures and statement.asked.share_of(words) >= 0.6
+
+
+def misquoted(value: Value, own: Sequence[Value]) -> bool:
+    """Whether it changes the asker's only figure, a length of time. A sum of money may be worked out by a rate."""
+    return (
+        len(own) == 1
+        and isinstance(value, Quantity)
+        and isinstance(own[0], Quantity)
+        and value.unit == own[0].unit == "month"
+        and not value.equals(own[0])
+    )
