@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable, Sequence
 
 import django
+from django.conf import settings
 
 from benchmarks.citing import baselines
 from benchmarks.citing.cases import Case, own_cases, shared_cases
@@ -29,17 +30,12 @@ def locally(case: Case) -> list[Claim]:
 async def with_judge(cases: Sequence[Case]) -> list[Outcome]:
     from chat.answering.judge import ask_judge
 
-    replies: list[bool] = []
-
-    async def ask(system: str, request: str) -> str | None:
-        reply = await ask_judge(system, request)
-        replies.append(reply is not None)
-        return reply
-
-    outcomes = []
+    outcomes, failed = [], 0
     for case in cases:
-        outcomes += outcomes_of(case, (await verify_with_judge(case.answer, case.grounds, ask)).claims)
-    print(f"\nThe judge answered {sum(replies)} of {len(replies)} requests. For the rest the local verdict stands.")
+        verified = await verify_with_judge(case.answer, case.grounds, ask_judge)
+        outcomes += outcomes_of(case, verified.claims)
+        failed += bool(verified.judge_failures)
+    print(f"\nThe judge failed on {failed} of {len(cases)} answers. There the local verdicts stand.")
     return outcomes
 
 
@@ -78,14 +74,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--errors", action="store_true", help="list the errors, except those on held-out laws")
     parser.add_argument("--ragflow", action="store_true", help="add RAGFlow's rule, which needs the embedder")
-    parser.add_argument("--judge", action="store_true", help="also measure with GOVQA_JUDGE_MODEL")
+    parser.add_argument("--judge", action="store_true", help="also measure with the judge of your own settings")
     parser.add_argument("--mutations", type=int, default=100, help="mutated sentences of each kind")
     arguments = parser.parse_args()
     if arguments.ragflow or arguments.judge:
         os.environ.setdefault("DJANGO_SETTINGS_MODULE", "govqa.settings")
         django.setup()
-    if arguments.judge and not os.environ.get("GOVQA_JUDGE_MODEL"):
-        parser.error("--judge needs GOVQA_JUDGE_MODEL")
+    if arguments.judge and not settings.JUDGE_MODEL:
+        parser.error("--judge needs GOVQA_CHAT_MODEL or GOVQA_JUDGE_MODEL")
 
     cases, own_answers = shared_cases(), own_cases()
     # Neither loading the dictionary nor sweeping the statute corpus is a cost of a sentence.

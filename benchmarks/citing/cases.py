@@ -6,11 +6,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from benchmarks.answering.sets import UNREAD, case_sets
 from benchmarks.corpus import read_cases, statutes
 from chat.citations.findings import Passage, Verdict
 from chat.citations.pieces import Grounds
 
 _CONFLICTS = ("number", "negation", "modal", "agency", "condition", "reference")
+_SLIPS_OF_INFERENCE = ("wrong_conclusion", "wrong_arithmetic", "accepted_false_premise")
 _UNSUPPORTED = ("invented", "addon", "advice", "unfounded")
 
 
@@ -62,6 +64,25 @@ def shared_cases() -> list[Case]:
 def own_cases() -> list[Case]:
     blocks = Path(__file__).with_name("own.txt").read_text(encoding="utf-8").split("\n? ")
     return [_own_case(*block.strip().splitlines()) for block in blocks[1:]]
+
+
+def whole_answer_cases() -> list[Case]:
+    """The rules of the whole-answer cases that may be read, and the slips in them."""
+    cases = []
+    for case in (case for name, part in case_sets().items() if name != UNREAD for case in part):
+        correct, slip = case.correct, case.slip
+        rules = [sentence for sentence in correct["sentences"] if sentence["kind"] == "rule"]
+        sentences = (_located(correct["text"], s["text"], Verdict.SUPPORTED, "rule", s["sources"]) for s in rules)
+        cases.append(Case("answers", case.grounds, correct["text"], tuple(sentences)))
+        if slip["slip"] not in _SLIPS_OF_INFERENCE:
+            wrong = _located(slip["text"], slip["wrong"], Verdict.CONFLICT, slip["slip"], [])
+            cases.append(Case("answers", case.grounds, slip["text"], (wrong,)))
+    return cases
+
+
+def _located(answer: str, text: str, label: Verdict, kind: str, sources: list[int]) -> Sentence:
+    start = answer.index(text)
+    return Sentence(start, start + len(text), label, kind, frozenset(source + 1 for source in sources))
 
 
 def _own_case(question: str, *lines: str) -> Case:

@@ -7,10 +7,11 @@ from unittest.mock import patch
 
 import numpy as np
 
-from benchmarks.citing.cases import Case, own_cases, shared_cases
+from benchmarks.citing.cases import Case, own_cases, shared_cases, whole_answer_cases
+from benchmarks.citing.examining import alignments_of
 from benchmarks.citing.scoring import Outcome, outcomes_of, print_summary
 from chat.citations.checker import support
-from chat.citations.checker.pairs import Alignment
+from chat.citations.checker.conflicts import objections
 from chat.citations.findings import Verdict
 from chat.citations.verify import verify
 
@@ -23,24 +24,11 @@ _COST_OF_WRONG_BLUE = 1.5
 
 def examples_of(case: Case) -> list[Example]:
     """The measures of each claim that gets as far as being weighed, with its sentence's label."""
-    measured = {}
-    measure = support.measure
-
-    def record(alignment: Alignment) -> dict[str, float]:
-        measured[_letters(alignment.statement.original)] = measure(alignment)
-        return measure(alignment)
-
-    with patch.object(support, "measure", record):
-        claims = verify(case.answer, case.grounds).claims
     return [
-        (measured[_letters(outcome.claims[0].text)], outcome.sentence.label is Verdict.SUPPORTED)
-        for outcome in outcomes_of(case, claims)
-        if len(outcome.claims) == 1 and _letters(outcome.claims[0].text) in measured
+        (support.measure(alignment), outcome.sentence.label is Verdict.SUPPORTED)
+        for outcome, alignment in alignments_of(case)
+        if not any(objections(alignment))
     ]
-
-
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, text))
 
 
 def fit(examples: Sequence[Example]) -> dict[str, float]:
@@ -77,13 +65,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--write", action="store_true", help="store the weights in the checker")
     arguments = parser.parse_args()
-    examples = {case: examples_of(case) for case in [*shared_cases(), *own_cases()]}
+    examples = {case: examples_of(case) for case in [*shared_cases(), *own_cases(), *whole_answer_cases()]}
     weights = fit([example for case, some in examples.items() if not case.held_out for example in some])
     print(json.dumps(weights))
     if arguments.write:
         support.WEIGHTS_FILE.write_text(json.dumps(weights, indent=2) + "\n", encoding="utf-8")
     outcomes = cross_validate(examples)
-    sets = ("seeded", "natural", "own")
+    sets = ("seeded", "natural", "own", "answers")
     print_summary({f"{name}, cross-validated": [o for o in outcomes if o.case.set == name] for name in sets})
 
 
