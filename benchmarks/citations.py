@@ -17,7 +17,7 @@ from benchmarks.citing.scoring import Outcome, outcomes_of, print_errors, print_
 from benchmarks.corpus import statutes
 from chat.citations.checker import Checker
 from chat.citations.findings import Passage
-from chat.citations.pieces import Claim
+from chat.citations.pieces import Claim, Grounds
 from chat.citations.verify import verify, verify_with_judge
 
 SHARED_SETS = ("seeded", "natural")
@@ -68,6 +68,10 @@ def print_limits() -> None:
     claim = "申请人应当在十五日内向登记机关提交材料。"
     for name, text in (("first claim", claim), ("next claim", claim[3:]), ("20,000-character claim", corpus[:20_000])):
         print(f"50 passages of 20,000 characters, {name}: {milliseconds(checker.check, text):.0f} ms")
+    for stated, listed in ((35, 750), (70, 1_500), (140, 3_000)):
+        answer, source = ("收费为" + "、".join(f"{fee + 1}元" for fee in range(count)) for count in (stated, listed))
+        spent = milliseconds(verify, answer, Grounds("", (Passage("收费表", "", source),)))
+        print(f"A sentence of {stated} fees against a passage of {listed}: {spent:.0f} ms")
 
 
 def main() -> None:

@@ -21,7 +21,7 @@ def main() -> None:
     arguments = parser.parse_args()
     stopped: dict[tuple[str, bool], list[str]] = defaultdict(list)
     for case in [*shared_cases(), *own_cases(), *whole_answer_cases(), *mutated_cases(100)]:
-        for outcome, alignment in () if case.held_out else alignments_of(case):
+        for outcome, alignment in alignments_of(case):
             raised = {
                 compare.__name__: objection
                 for compare in COMPARISONS
@@ -33,7 +33,8 @@ def main() -> None:
             if len(raised) == 1 and support.suffices(alignment):
                 [(name, objection)] = raised.items()
                 is_right = outcome.sentence.label is Verdict.SUPPORTED
-                stopped[name, is_right].append(f"{alignment.statement.original} | {objection.detail}")
+                example = f"{alignment.statement.original} | {objection.detail}"
+                stopped[name, is_right].append("(on a held-out law)" if case.held_out else example)
     print("| Comparison | Wrong sentences that it alone stops | Right ones |\n|---|---|---|")
     for name in (compare.__name__ for compare in (*COMPARISONS, objections_of_rivals)):
         print(f"| {name} | {len(stopped[name, False])} | {len(stopped[name, True])} |")

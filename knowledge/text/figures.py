@@ -75,7 +75,7 @@ _PHONE_CUE = cue("phone_cue")
 _PHONE = re.compile(r"1\d{10}|(?:12[13]\d\d|9[56]\d{3}|[2-9]\d{6,7})(?<!00)")
 # Ordinals, weekdays and words such as 一次性, 统一 and 十分 hold numerals that count nothing.
 _NO_COUNT = re.compile(
-    r"(?<=第)(?:[一二三四五六七八九十]|\d+[次个])|(?<=[统唯同任逐])一|一次性|十分(?!钟)|(?<=[上下新])(?:一[年级个]|半年)"
+    r"(?<=第)(?:[一二三四五六七八九十]|\d+[次个])|(?<=[统唯同任逐])一|一次性|十分(?!钟)|两块(?![钱一二三四五六七八九\d])|(?<=[上下新])(?:一[年级个]|半年)"
 )
 
 

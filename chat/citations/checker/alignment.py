@@ -39,7 +39,21 @@ def align(statement: Statement, candidates: Candidates, within: Sequence[Provisi
             extended[provision] = score + step[provision] + bonus[provision], [*path, provision]
         paths, tied = extended, _AFTER_CONDITION * (clause.is_condition or clause.is_label)
     _, best = max(paths.values(), key=lambda way: way[0])
-    return Alignment(statement, [Pair(*step) for step in zip(statement.clauses, best, strict=True)], candidates)
+    pairs = [Pair(*step) for step in zip(statement.clauses, best, strict=True)]
+    return Alignment(statement, [_with_own_figure(pairs[0], candidates), *pairs[1:]], candidates)
+
+
+def _with_own_figure(pair: Pair, candidates: Candidates) -> Pair:
+    """A claim that gives a rule and then its exception is drawn to the exception as a whole. Its figure tells."""
+    clause, provision = pair.clause, pair.provision
+    lacking = [term for term in clause.words if term.figure and not term.figure.casual and term not in pair.firm]
+    if not lacking or clause.is_condition or clause.is_label or provision.is_row or provision.lead:
+        return pair
+    for other in candidates.holders(lacking[0]):
+        is_general = other.source is provision.source and not any(each.is_condition for each in other.stated)
+        if is_general and other.start < provision.start and Pair(clause, other).found > max(2.5, pair.found):
+            return Pair(clause, other)
+    return pair
 
 
 def _shortlist(gains: list[Gains], provisions: Sequence[Provision]) -> list[Provision]:

@@ -17,7 +17,7 @@ from knowledge.text.spelling import fold
 
 # How many claims back and ahead an inference looks, which keeps the cost of a long answer linear.
 _WITHIN_REACH = 20
-_TELLING = 2.0  # in word weight
+_TELLING = 2.8  # in word weight
 _MOST_PROVISIONS = 60
 
 
@@ -123,7 +123,7 @@ class AnswerChecker:
     def _conclude(self, entry: Entry, working: Working, rules: list[Entry]) -> None:
         marked = set(entry.hints)
         beside = next((rule.finding for rule in rules if not marked or rule.sources & marked), None)
-        relied_on = marked or {number for other in rules[:2] or self._near(entry) for number in other.sources}
+        relied_on = marked or {n for other in [entry, *(rules[:2] or self._near(entry))] for n in other.sources}
         # A figure that was announced is no surer than its working.
         working.is_guessed |= any(
             other.working and other.working.is_guessed and is_among(value, other.values)
@@ -146,9 +146,8 @@ class AnswerChecker:
 
     def _ledger(self, entry: Entry, rules: list[Entry], may_search: bool) -> Ledger:
         near, library = self._near(entry), self.rules.library
-        numbers = {
-            number for other in near for number in (other.sources if other in rules or not rules else other.hints)
-        }
+        trusted = [entry, *rules] if rules else near
+        numbers = {number for other in near for number in (other.sources if other in trusted else other.hints)}
         sources = [library.sources[number - 1] for number in sorted(numbers - self.rules.matters.unrelated(entry.text))]
         documents = {source.passage.document for source in sources}
         aligned = (other.examined.alignment for other in [*rules, entry, *near])

@@ -1,7 +1,7 @@
 """The test of a rule: one claim in, one finding out."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from chat.citations.checker.alignment import align
@@ -16,11 +16,13 @@ from knowledge.text.figures import read_figures, read_waivers
 from knowledge.text.spelling import fold
 from knowledge.text.titles import title_key
 
-# No sentence is this long. Only the start of a longer claim is read, so it is never supported.
+# No sentence is this long, or has this many figures. Only the start of such a claim is read, so it is never blue.
 LONGEST_CLAIM = 600
+_MOST_FIGURES = 24
 _LONGEST_QUESTION = 2_000
 # The marked passage is on the claim's point if it has this share of the words that the best has, or all but one.
 _NEARLY_AS_MANY, _ONE_WORD = 0.75, 0.8
+_FAIR_MATCH = 0.5
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,8 @@ class Checker:
     def examine(self, text: str, lead_in: str = "", hints: Sequence[int] = (), before: str = "") -> Examined:
         """`before` is what the answer has just said, which may have set out the case."""
         read = text[:LONGEST_CLAIM]
+        if beyond := read_figures(fold(read))[_MOST_FIGURES:]:
+            read = read[: beyond[0].start]
         statement = read_statement(read, lead_in[-LONGEST_CLAIM:], before, self.question, self._asked, self._titles)
         candidates = self.library.candidates(fold(f"{read} {lead_in[-40:]}"), hints)
         examined = _examine(statement, candidates, hints)
@@ -70,9 +74,9 @@ class Checker:
             if not examined.finding.evidence and not statement.is_advice:
                 finding = Finding(Verdict.UNSUPPORTED, Reason.MATTER, detail="资料说的是另一件事或另一个地方")
                 examined = Examined(statement, None, finding)
-        if len(text) > LONGEST_CLAIM:
-            return Examined(statement, examined.alignment, _partly_read(examined.finding, text))
-        return examined
+        rivals = tuple(words for words in examined.finding.disagreeing if words.source not in unrelated)
+        finding = replace(examined.finding, disagreeing=rivals)
+        return replace(examined, finding=_partly_read(finding, text) if len(text) > len(read) else finding)
 
 
 def _examine(statement: Statement, candidates: Candidates, hints: Sequence[int]) -> Examined:
@@ -88,9 +92,9 @@ def _examine(statement: Statement, candidates: Candidates, hints: Sequence[int])
     # A match elsewhere does not excuse a difference from the passage that the model says it used.
     is_on_the_point = own.words_found >= min(_NEARLY_AS_MANY * best.words_found, best.words_found - _ONE_WORD)
     differs = finding.verdict is Verdict.CONFLICT or (finding.evidence and found.finding.reason is not Reason.QUOTATION)
-    if finding.verdict is Verdict.SUPPORTED or (
-        differs and is_on_the_point and set(marked).isdisjoint(best.provisions)
-    ):
+    is_no_worse = finding.evidence and found.finding.verdict is not Verdict.SUPPORTED and own.share >= _FAIR_MATCH
+    is_elsewhere = set(marked).isdisjoint(best.provisions)
+    if finding.verdict is Verdict.SUPPORTED or (is_elsewhere and (is_no_worse or (differs and is_on_the_point))):
         return Examined(statement, own, finding)
     return found
 

@@ -63,15 +63,6 @@ class Statement:
         """Whether a word is the asker's own. The asker's guess is no source for an office or a demand."""
         return term.kind != "office" and not demands(clause) and self.asked.score(term) >= 0.65
 
-    def describes_asker(self, clause: Clause) -> bool:
-        """An opening such as 您下周就要出行, which retells the question."""
-        return (
-            clause is self.clauses[0]
-            and len(self.clauses) > 1
-            and bool(_ASKER.match(clause.text))
-            and not demands(clause)
-        )
-
     @property
     def addresses_asker(self) -> bool:
         return bool(_ASKER.search(self.text))

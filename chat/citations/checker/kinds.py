@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 
 from chat.citations.checker.checker import Examined
+from chat.citations.checker.claims import Statement
+from chat.citations.checker.clauses import Vocabulary, read_clauses
 from chat.citations.checker.inference.equations import read_equations
 from chat.citations.checker.inference.quantities import Quantity
 from chat.citations.checker.inference.sums import Value, asker_values, is_among, stated_values
@@ -12,7 +14,7 @@ from chat.citations.checker.terms import HEAVY
 from chat.citations.findings import Kind, Reason, Verdict
 from knowledge.text.spelling import fold
 
-_MUCH_OF_A_RULE = 4.0  # in word weight
+_SOME_OF_A_RULE, _MUCH_OF_A_RULE = 1.5, 4.0  # in word weight
 NOT_COVERED = pattern("kinds.not_covered")
 _SUGGESTION = pattern("kinds.suggestion")
 _BARE_ANSWER = pattern("kinds.bare_answer")
@@ -22,6 +24,9 @@ _FOLLOWS = pattern("kinds.follows")
 _RECKONS = pattern("kinds.reckons")
 _VERDICT = pattern("kinds.verdict")
 _ASKS_YES_OR_NO = pattern("kinds.asks_yes_or_no")
+_ASKED = pattern("kinds.asked")
+_LEFT = pattern("kinds.left")
+_ASKS = pattern("kinds.asks")
 _SPEAKS_OF_SELF = pattern("kinds.speaks_of_self")
 
 
@@ -40,7 +45,8 @@ def kind_of(examined: Examined, *, opens: bool, is_marked_advice: bool) -> Kind:
     is_suggestion = (is_marked_advice or _SUGGESTION.search(text)) and not _follows_source(examined)
     if is_suggestion and not (stated_values(text) and _is_about_asker(examined)):
         return Kind.ADVICE
-    if _only_retells(examined):
+    is_from_source = is_supported and examined.alignment and examined.alignment.words_found >= _SOME_OF_A_RULE
+    if not is_from_source and _only_retells(examined):
         return Kind.RESTATED
     if _is_about_asker(examined) or (opens and _answers_question(examined)):
         return Kind.CONCLUSION
@@ -48,11 +54,17 @@ def kind_of(examined: Examined, *, opens: bool, is_marked_advice: bool) -> Kind:
         return Kind.CONCLUSION
     if not is_supported and _RECKONS.search(text) and stated_values(text):
         return Kind.CONCLUSION
-    if finding.reason is Reason.INVENTED_FIGURE and asker_values(statement.question):
+    if finding.reason is Reason.INVENTED_FIGURE and asker_values(statement.question) and _may_be_sum(statement):
         return Kind.CONCLUSION
     if statement.addresses_asker and finding.reason is Reason.NO_BASIS and _VERDICT.search(text):
         return Kind.CONCLUSION
     return Kind.RULE
+
+
+def _may_be_sum(statement: Statement) -> bool:
+    """A short period can be made of any two figures, so it counts as a sum only where it is put to the asker."""
+    is_period = all(term.figure.measure == "time" for term in statement.words if term.figure)
+    return not is_period or statement.addresses_asker or bool(_LEFT.search(statement.text))
 
 
 def sets_out_rule(examined: Examined) -> bool:
@@ -75,7 +87,8 @@ def _is_about_asker(examined: Examined) -> bool:
     statement, alignment = examined.statement, examined.alignment
     text = fold(statement.original)
     sources = {provision.source for provision in alignment.provisions} if alignment else set()
-    own = [value for value in stated_values(text) if is_among(value, asker_values(statement.question))]
+    asked = asker_values(statement.question)
+    own = [value for value in stated_values(text) if is_among(value, asked)]
     # 一年最多 and 一个月一次 are how rules are put, whatever the asker happened to say.
     if any(text[value.start] != "一" and not any(is_among(value, each.values) for each in sources) for value in own):
         return True
@@ -85,7 +98,12 @@ def _is_about_asker(examined: Examined) -> bool:
 def _answers_question(examined: Examined) -> bool:
     """An opening sentence gives the verdict, or the sum that was asked for, unless it sets out the rule."""
     statement, alignment = examined.statement, examined.alignment
-    if statement.lead_in or statement.references or sets_out_rule(examined):
+    if statement.lead_in or statement.references:
+        return False
+    echo = re.split("[,。!]", fold(statement.original))[0]  # 站得住吗 is answered by 站得住
+    if len(statement.clauses) > 1 and re.search(f"{re.escape(echo)}[吗不么吧]", statement.question):
+        return True
+    if sets_out_rule(examined):
         return False
     if alignment and examined.finding.verdict is Verdict.SUPPORTED:
         words = [term for provision in alignment.provisions for clause in provision.stated for term in clause.words]
@@ -102,9 +120,12 @@ def _only_retells(examined: Examined) -> bool:
     words = [term for term in statement.words if term.weight >= HEAVY / 2 and not term.figure]
     if not statement.addresses_asker or _VERDICT.search(text) or statement.lead_in:
         return False
+    # What they ask is not what they say of themselves.
+    clauses = (clause.text for clause in read_clauses(statement.question))
+    told = Vocabulary(read_clauses(",".join(_ASKED.sub("", each) if _ASKS.search(each) else each for each in clauses)))
     own = asker_values(statement.question)
     has_their_figures = all(is_among(value, own) or misquoted(value, own) for value in stated_values(text))
-    return has_their_figures and statement.asked.share_of(words) >= 0.6
+    return has_their_figures and told.share_of(words) >= 0.6
 
 
 def misquoted(value: Value, own: Sequence[Value]) -> bool:

@@ -58,7 +58,7 @@ ROLES = {word: role for role, words in table("roles").items() for word in _words
 _CLASSES = {name: frozenset(_words(words)) for name, words in table("weights").items()}
 EMPTY, LIGHT, NOT_NEGATIVE = _CLASSES["empty"], _CLASSES["light"], _CLASSES["not_negative"]
 FORBIDDING, EXCUSING, TASKS = _CLASSES["forbidding"], _CLASSES["excusing"], _CLASSES["tasks"]
-PAYING = _CLASSES["paying"]
+PAYING, TELLING = _CLASSES["paying"], _CLASSES["telling"]
 
 REWRITES = {word: _words(line.split("=")[1]) for line in _lines("rewrites") for word in _words(line.split("=")[0])}
 SYNONYMS = _groups(_lines("synonyms"))

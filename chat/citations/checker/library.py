@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import accumulate
 
 from chat.citations.checker.clauses import SAME, Clause, Link, Vocabulary
 from chat.citations.checker.provisions import Provision, Source
@@ -14,6 +15,8 @@ from knowledge.text.spelling import fold
 _ALL_READ_UP_TO = 120
 _CANDIDATES = 40
 _POSTINGS_READ = 8_000
+# Each figure of a claim is compared with every figure of its kind, so those of the candidates are limited too.
+_FIGURES_READ = 300
 
 
 class Candidates:
@@ -43,13 +46,17 @@ class Library:
     def __init__(self, passages: Sequence[Passage], question: str) -> None:
         self.sources = sources = [Source(number, passage) for number, passage in enumerate(passages, 1)]
         self._provisions = [provision for source in sources for provision in source.provisions]
+        self._figures = [
+            len(re.findall(r"[\d.]+|[一二三四五六七八九十百千万]+", each.text)) for each in self._provisions
+        ]
+        self._is_small = len(self._provisions) <= _ALL_READ_UP_TO and sum(self._figures) <= _FIGURES_READ
         asked = _pairs(question)
         for source in sources:
             text = fold(source.passage.document[:200] + source.passage.clause[:200]) + source.text[:2_000]
             source.relevance = sum(pair in text for pair in asked) / (len(asked) or 1)
 
     def candidates(self, text: str, hints: Sequence[int] = ()) -> Candidates:
-        if len(self._provisions) <= _ALL_READ_UP_TO:
+        if self._is_small:
             return self._everything
         votes: Counter[int] = Counter()
         budget = _POSTINGS_READ
@@ -60,8 +67,12 @@ class Library:
             budget = max(0, budget - len(posting))
         ranked = [index for index, _ in votes.most_common()]
         marked = [index for index in ranked if self._provisions[index].source.number in hints]
-        chosen = {*ranked[:_CANDIDATES], *marked[: _CANDIDATES // 4]}
+        chosen = {*self._affordable(ranked[:_CANDIDATES]), *self._affordable(marked[: _CANDIDATES // 4])}
         return Candidates([self._provisions[index] for index in sorted(chosen)])
+
+    def _affordable(self, ranked: list[int]) -> list[int]:
+        before = accumulate((self._figures[index] for index in ranked), initial=0)
+        return [index for index, spent in zip(ranked, before, strict=False) if spent < _FIGURES_READ]
 
     @cached_property
     def _everything(self) -> Candidates:

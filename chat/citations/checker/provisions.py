@@ -124,7 +124,7 @@ def _cut(source: Source) -> Iterator[Provision]:
     for line in re.finditer(r"[^\n]+", source.text):
         if _is_row(line[0]):
             row = Provision(source, *line.span(), line.start(), is_row=True)
-            if "|" in line[0] and lead and "|" in lead.text:
+            if "|" in line[0] and lead and "|" in lead.text and not re.match(r"[^|]+:", lead.text):
                 row.lead = lead
             else:
                 lead = row

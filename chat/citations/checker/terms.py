@@ -137,7 +137,8 @@ def _describe(word: str, tag: str) -> tuple[str, float, frozenset[str], str, str
     kind = (
         "party" if word in lexicon.PARTIES else "verb" if tag in ("v", "vd") else "noun" if tag[0] in "njlivbs" else ""
     )
-    if word in lexicon.LIGHT or (not kind and tag[0] in "dcpruyeoqmfz" and word not in lexicon.OPPOSITES):
+    is_small = not kind and tag[0] in "dcpruyeoqmfz" and word not in lexicon.OPPOSITES and word not in lexicon.TELLING
+    if word in lexicon.LIGHT or is_small:
         return word, LIGHT, senses, "", kind
     weight = {"party": 1.0, "noun": 1.0, "verb": 0.8}.get(kind, HEAVY)
     return word, weight * (0.5 if len(word) == 1 else 1), senses, "", kind
@@ -195,6 +196,8 @@ def _mark_denials(terms: list[Term]) -> None:
                 denials.pop()
         elif term.role in ("turn", "must", "provided") and denials and terms[index - 1] is not denials[-1]:
             denials.clear()
+        elif term.word in ("已", "已经") and terms[index - 1].role == "or":
+            denials.clear()  # 未发生或者已结清
         elif term.weight and denials:
             term.denied_by = denials.pop() if denials[-1].word == "非" else denials[-1]
 

@@ -10,6 +10,7 @@ from knowledge.text.sentences import STOPS, SentenceEnd
 
 SLOT = "\ufffc"  # stands where a marker stood; the lexer lets none through from the reply
 _FENCE_OR_RULE = re.compile(r"(?:```+|~~~+)[A-Za-z]{0,12}|[-*_=]{3,}")
+_CONCLUDES = re.compile(rf"\w[* ]*{SLOT} ?[，,](?= ?(?:\*\*)?(?:所以|因此|也就是|即(?![使便])|这样|您|[\d.]+ ?[×*+]))")
 
 
 @dataclass(frozen=True)
@@ -85,8 +86,19 @@ class Splitter:
 
     def _end_sentence(self) -> Iterator[Sentence]:
         tokens = self._tokens
+        is_row = self._is_row
         self._start_sentence()
-        text = "".join(SLOT if token.kind is Kind.MARKER else token.text for token in tokens)
+        text = _text(tokens)
+        # A rule keeps its own badge where the model has marked it and gone on to a conclusion.
+        turn = None if is_row else _CONCLUDES.search(text)
+        if turn and text.count("**", 0, turn.end()) % 2 == 0:
+            comma = turn.end() - 1
+            yield from self._sentence([*tokens[:comma], tokens[comma]._replace(text="。")])
+            tokens = tokens[turn.end() :]
+        yield from self._sentence(tokens)
+
+    def _sentence(self, tokens: list[Token]) -> Iterator[Sentence]:
+        text = _text(tokens)
         if not text.strip("> \t") or _FENCE_OR_RULE.fullmatch(text.strip()):
             return
         opens_line, prefix = self._line is None, 0
@@ -103,6 +115,10 @@ class Splitter:
             tokens[last - 1].offset + 1 if last > first else start,
             text[first:last].replace(SLOT, ""),
         )
+
+
+def _text(tokens: list[Token]) -> str:
+    return "".join(SLOT if token.kind is Kind.MARKER else token.text for token in tokens)
 
 
 def _extent(text: str, prefix: int) -> tuple[int, int]:

@@ -44,20 +44,10 @@ def _replaces(term: Term, other: Term, clause: Clause, pair: Pair, alignment: Al
     return signs >= 2
 
 
-def changed_role(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
-    """The provision names the claim's actor, but another one stands where the claim puts it."""
-    for term, link in pair.firm.items():
-        if not term.is_actor or not pair.main:
-            continue
-        mentions = [mention for mention in pair.options[term] if mention.score >= SAME]
-        if any(mention.clause is pair.main and mention.term is not link.term for mention in mentions):
-            continue  # named twice, in two roles
-        own = max(_same_place(term, pair.clause, mention.term, mention.clause) for mention in mentions)
-        for other in pair.main.words:
-            if not other.is_actor or likeness(term, other) >= SAME or _are_listed_together(link.term, other):
-                continue
-            margin = 2 if pair.vocabulary.score(other) < SAME else 3
-            if _same_place(term, pair.clause, other, pair.main) >= own + margin or _are_swapped(term, other, pair):
+def swapped_actors(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
+    for term in (term for term in pair.firm if term.is_actor):
+        for other in pair.main.words if pair.main else ():
+            if other.is_actor and likeness(term, other) < SAME and _are_swapped(term, other, pair):
                 yield differs(Reason.ACTOR, pair, alignment, term, other)
 
 
@@ -69,10 +59,6 @@ def _are_swapped(term: Term, other: Term, pair: Pair) -> bool:
         return False
     mine = _preposition(term, pair.clause), _preposition(partner, pair.clause)
     return mine[0] != mine[1] and mine == (_preposition(other, link.clause), _preposition(link.term, link.clause))
-
-
-def _are_listed_together(one: Term, other: Term) -> bool:
-    return min(abs(one.start - other.end), abs(other.start - one.end)) <= 1
 
 
 def _same_place(term: Term, clause: Clause, other: Term, source: Clause) -> int:

@@ -2,16 +2,14 @@
 
 from collections.abc import Iterator
 
-from chat.citations.checker.clauses import SAME, Clause, likeness
+from chat.citations.checker.clauses import SAME, Clause
 from chat.citations.checker.conflicts.objection import Objection, differs
 from chat.citations.checker.lexicon import OPPOSITES, pattern
 from chat.citations.checker.pairs import Alignment, Pair
-from chat.citations.checker.terms import HEAVY, LIGHT, Term
+from chat.citations.checker.terms import HEAVY, Term
 from chat.citations.findings import Reason
 
-_APPROVAL = pattern("clauses.approval")
 _TOGETHER = pattern("claims.together")
-_STARTING_POINT = pattern("clauses.starting_point")
 
 
 def opposite_word(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
@@ -86,34 +84,3 @@ def narrowed(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
     has_choices = "or" in provision.roles or any("、" in other.text for other in provision.stated)
     if is_condition or adds_words or (has_choices and alignment.said.share_of(pair.main.words) < 0.8):
         yield differs(Reason.CONDITION, pair, alignment, clause, pair.main)
-
-
-def widened(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
-    """A 无论 or 即使 that waives the source's condition."""
-    clause, provision = pair.clause, pair.provision
-    if "regardless" not in clause.roles - provision.roles or clause.denies or provision.lead:
-        return
-    if (
-        pair.main
-        and not pair.main.denies
-        and pair.share >= 0.5
-        and len(alignment.provisions) == 1
-        and (pair.main.is_condition or _APPROVAL.search(pair.main.text))
-    ):
-        yield differs(Reason.CONDITION, pair, alignment, clause, pair.main)
-
-
-def changed_start(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
-    """A period counted from another event."""
-    mine = _start(pair.clause)
-    theirs = [(words, clause) for clause in pair.provision.stated if (words := _start(clause))]
-    if mine and theirs and not any(likeness(a, b) >= 0.4 for a in mine for words, _ in theirs for b in words):
-        # The article may define its starting point in another sentence.
-        is_near = all(alignment.stands_near(term, pair) for term in mine)
-        yield differs(Reason.UNCONFIRMED if is_near else Reason.CONDITION, pair, alignment, pair.clause, theirs[0][1])
-
-
-def _start(clause: Clause) -> list[Term]:
-    event = _STARTING_POINT.search(clause.text)
-    inside = (t for t in clause.words if event and event.start(1) <= t.start - clause.start < event.end(1))
-    return [term for term in inside if term.weight > LIGHT]

@@ -41,7 +41,13 @@ def unmatched_denials(pair: Pair) -> dict[Term, list[Term]]:
         denial: scope
         for denial, scope in scopes(pair.clause).items()
         if not any(link.term.denied_by and _is_close(link, term, pair) for term in scope for link in pair.options[term])
+        and not _is_only_ever_denied(scope[0], pair)
     }
+
+
+def _is_only_ever_denied(term: Term, pair: Pair) -> bool:
+    links = [link for link in pair.options[term] if link.score >= SAME]
+    return bool(links) and all(link.term.denied_by for link in links)
 
 
 def _is_close(link: Link, term: Term, pair: Pair) -> bool:
@@ -60,7 +66,11 @@ def added_denial(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
         if not _is_core(kept, heads, has_head=head in kept):
             continue
         source = pair.firm[kept[0]].clause
-        if pair.clause.is_condition and not source.is_condition and _is_denied_nearby(head, pair, alignment):
+        is_a_case = (pair.clause.is_condition and not source.is_condition) or denial.word == "非"
+        if is_a_case and _is_denied_nearby(head, pair, alignment):
+            continue
+        is_modifier = "的" in pair.clause.text[scope[-1].end - pair.clause.start :][:1]
+        if is_modifier and any(link.score >= SAME and link.term.denied_by for link in pair.options[head]):
             continue
         if not _denies_in_other_words(source, alignment) and not _is_other_side(denial, kept, pair):
             yield differs(Reason.NEGATION, pair, alignment, pair.clause, source)
@@ -130,7 +140,8 @@ def _is_denied_otherwise(source: Clause, kept: list[Term], pair: Pair, alignment
     if both_forbid or denies_lead or unmatched_denials(pair) or _OUTSIDE.search(pair.clause.text):
         return True
     is_double = sum(len(scopes(clause)) for clause in provision.stated) > 1
-    if any(term.force == "must" for term in kept) and (source.is_condition or is_double or _punishes(provision)):
+    is_offence = _punishes(provision) and source is not provision.clauses[-1]
+    if any(term.force == "must" for term in kept) and (source.is_condition or is_double or is_offence):
         return True
     if is_double and any("provided" in clause.roles for clause in clauses):
         return True

@@ -11,8 +11,6 @@ from chat.citations.findings import Reason
 
 _EXCEPTS = pattern("claims.excepts")
 _EXCEPTION = pattern("clauses.exception")
-_PROVISO = pattern("clauses.proviso")
-_REFUSAL = pattern("clauses.refusal")
 
 
 def ignored_exception(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
@@ -43,13 +41,3 @@ def opposite_list(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
     heading = Pair(introduction[-1], lead)
     if heading.main and heading.share >= 0.5 and heading.main.denies != any(c.denies for c in introduction):
         yield Objection(Reason.NEGATION, pair, "这一项在原文里属于意思相反的清单")
-
-
-def dropped_refusal(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
-    """The claim repeats a request, and leaves out that the source turns it down."""
-    statement, clauses = alignment.statement, pair.provision.clauses
-    if not 0 < len(clauses) <= 4 or any(clause.roles & {"must", "may"} for clause in clauses):
-        return
-    is_refused = _REFUSAL.search(clauses[-1].text) and not _PROVISO.search(clauses[-1].text)
-    if is_refused and not any(clause.denies for clause in [*statement.clauses, *statement.lead_in]):
-        yield differs(Reason.UNCONFIRMED, pair, alignment, pair.clause, clauses[-1])

@@ -1,7 +1,7 @@
 """A fee, or the lack of one, holds only for the case that the source gives it for."""
 
 from collections.abc import Iterable, Iterator
-from itertools import takewhile
+from itertools import islice, takewhile
 
 from chat.citations.checker.clauses import SAME, Clause, Vocabulary, read_clauses
 from chat.citations.checker.conflicts.objection import Objection, differs, quote, unfounded
@@ -13,6 +13,7 @@ from chat.citations.findings import Reason
 
 _CHARGE = pattern("figures.charge")
 _FEE = pattern("figures.fee")
+_MOST_OTHERS = 24
 _PAYMENT = Vocabulary(read_clauses(",".join(sorted(PAYING))))
 
 
@@ -35,7 +36,7 @@ def _source_clauses(pair: Pair) -> list[Clause]:
     if _charges(pair.clause) and not _sums(pair.clause):
         return [clause for clause in pair.provision.clauses if _names_fee(clause) and not _waives(clause)]
     links = [link for term in _sums(pair.clause) for link in pair.options[term] if link.score == 1]
-    return [link.clause for link in links if link.clause in pair.provision.clauses]
+    return list(dict.fromkeys(link.clause for link in links if link.clause in pair.provision.clauses))
 
 
 def _mismatch(source: Clause, pair: Pair, alignment: Alignment) -> Objection | None:
@@ -48,7 +49,8 @@ def _mismatch(source: Clause, pair: Pair, alignment: Alignment) -> Objection | N
     strange = [term for term in named if theirs.score(term) < SAME and term.word not in _text(setting)]
     own = [term for term in _subject(setting) if common.score(term) < SAME]
     is_whole_case = alignment.said.share_of(own) >= SAME
-    for other, clause in _other_fees(source, provision, alignment):
+    other_fees = list(islice(_other_fees(source, provision, alignment), _MOST_OTHERS))
+    for other, clause in other_fees:
         case = Vocabulary(_setting(clause, other.clauses))
         if any(case.score(term) >= SAME for term in strange) and not _is_named_too(other, alignment, pair):
             fits_better = case.share_of(named) >= theirs.share_of(named)
@@ -59,8 +61,8 @@ def _mismatch(source: Clause, pair: Pair, alignment: Alignment) -> Objection | N
     is_placed = not strange and _sums(pair.clause) and not _waives(pair.clause)
     told = [alignment.said, statement.asked] if is_placed else [alignment.said]
     is_unsaid = bool(own) and not any(vocabulary.score(term) >= 0.6 for vocabulary in told for term in own)
-    is_one_of_several = any(_names_fee(clause) for _, clause in _other_fees(source, provision, alignment))
-    for other, clause in _other_fees(source, provision, alignment) if is_unsaid else ():
+    is_one_of_several = any(_names_fee(clause) for _, clause in other_fees)
+    for other, clause in other_fees if is_unsaid else ():
         telling = [term for term in _subject(_setting(clause, other.clauses)) if theirs.score(term) < SAME]
         if _sums(clause) and any(statement.asked.score(term) >= SAME for term in telling):
             return differs(Reason.NUMBER, Pair(pair.clause, other), alignment, pair.clause, clause)

@@ -12,6 +12,7 @@ from chat.citations.findings import Reason
 _DIRECTIONS = pattern("claims.directions")
 _EITHER_WAY = pattern("claims.either_way")
 _STRICT = pattern("clauses.strict")
+_OFFERS_MEASURES = pattern("clauses.offers_measures")
 _HEDGE = pattern("claims.hedge")
 
 
@@ -28,7 +29,7 @@ def changed_force(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
     for mine in pair.clause.terms:
         if mine.role not in ("may", "must"):
             continue
-        links = [link for term, link in pair.firm.items() if term.governed_by is mine and not term.is_actor]
+        links = [_in_rule(term, pair) for term in pair.firm if term.governed_by is mine and not term.is_actor]
         theirs = [(modal, link) for link in links if (modal := _modal(link, pair))]
         # The word nearest the modal decides: further on, the source may have passed to another.
         if not theirs or any(modal.role == mine.role for modal, _ in theirs[:2]):
@@ -41,6 +42,14 @@ def changed_force(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
             yield differs(Reason.UNCONFIRMED, pair, alignment, pair.clause, link.clause)
 
 
+def _in_rule(term: Term, pair: Pair) -> Link:
+    """愿意签订的，可以签订 has the word twice, and the rule is in the second."""
+    link = pair.firm[term]
+    rule = [clause for clause in pair.provision.stated if not clause.is_condition]
+    others = (other for other in pair.options[term] if other.score >= link.score and other.clause in rule)
+    return link if link.clause in rule or pair.clause.is_condition else next(others, link)
+
+
 def _modal(link: Link, pair: Pair) -> Term | None:
     """The 应当 or 可以 over a source word. One holds on over commas, until a new condition begins."""
     if link.term.governed_by or link.clause.is_condition or link.clause.roles & {"may", "must"}:
@@ -50,7 +59,8 @@ def _modal(link: Link, pair: Pair) -> Term | None:
             break
         if earlier.terms and earlier.terms[-1].governed_by:
             return earlier.terms[-1].governed_by
-    return None
+    lead = pair.provision.lead
+    return lead.clauses[-1].terms[-1].governed_by if lead and _OFFERS_MEASURES.search(lead.text) else None
 
 
 def _softens(mine: Term, modal: Term, pair: Pair, alignment: Alignment) -> bool:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from itertools import takewhile
 
-from chat.citations.checker.alignment import falls_within
 from chat.citations.checker.clauses import Clause, Link, Vocabulary, likeness
 from chat.citations.checker.conflicts.objection import Objection, differs, unfounded
 from chat.citations.checker.lexicon import pattern
@@ -18,6 +17,7 @@ _ALREADY = pattern("claims.already")
 _WHOLE = pattern("figures.whole")
 _OVERRUN = pattern("claims.overrun")
 _ROLE_MARGIN = 0.6
+_MOST_RIVALS = 12
 
 
 def changed_figure(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
@@ -29,7 +29,7 @@ def changed_figure(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
 
 def _other_value(term: Term, figure: Figure, pair: Pair, alignment: Alignment) -> Iterator[Objection]:
     used = {link.term for other in alignment.pairs for link in other.firm.values()}
-    rivals = [link for link in pair.options[term] if link.term not in used]
+    rivals = [link for link in pair.options[term] if link.term not in used][:_MOST_RIVALS]
     if figure.measure == "ratio" and not rivals:
         rivals = [Link(0, word, clause) for word, clause in pair.unsaid if _WHOLE.fullmatch(word.word)]
     rival = max(rivals, key=lambda link: _fit(term, link, pair, alignment), default=None)
@@ -53,12 +53,14 @@ def _is_worked_out(figure: Figure, rival: Link, pair: Pair, alignment: Alignment
 
 def _same_value(term: Term, figure: Figure, pair: Pair, alignment: Alignment) -> Iterator[Objection]:
     """The provision has the figure, but perhaps for something else, or as the other kind of limit."""
-    fits = {link: _fit(term, link, pair, alignment) for link in pair.options[term]}
+    own = pair.firm[term].term
+    nearest = sorted(pair.options[term], key=lambda link: (link.score < 1, abs(link.term.start - own.start)))
+    fits = {link: _fit(term, link, pair, alignment) for link in nearest[:_MOST_RIVALS]}
     equal = [link for link in fits if link.score == 1]
     best = max(equal, key=fits.__getitem__)
     rival = max((link for link in fits if pair.vocabulary.score(link.term) < 1), key=fits.__getitem__, default=best)
     bounds = {_bound(link.term) for link in equal}
-    if not figure.casual and fits[rival] > fits[best] + _ROLE_MARGIN:
+    if not figure.casual and fits[rival] >= fits[best] + _ROLE_MARGIN:
         yield differs(Reason.NUMBER, pair, alignment, term, rival.term)
     elif not bounds & {figure.bound, None} and _misstates_limit(figure, pair):
         yield differs(Reason.BOUND, pair, alignment, term, best.term)
@@ -83,6 +85,7 @@ def _fit(term: Term, link: Link, pair: Pair, alignment: Alignment) -> float:
             if word.figure and not likeness(word, term):
                 alike = [x for x in theirs.matches(word) if x.score == 1]
                 fit += any(_bound(x.term) is _bound(word) for x in alike)
+                fit += _ROLE_MARGIN * (clause is pair.clause and any(x.clause is link.clause for x in alike))
             elif not word.figure and not term.start <= word.start < term.end:
                 fit += (1 if word.is_actor else word.weight) * theirs.score(word) ** 2
     for step in (-1, 1):
@@ -95,11 +98,10 @@ def _fit(term: Term, link: Link, pair: Pair, alignment: Alignment) -> float:
 def _own_item(link: Link) -> list[Term]:
     """In "女性40周岁、男性50周岁", the words of the item that a figure is in."""
     clause = link.clause
-    items: dict[int, list[Term]] = {}
-    for word in clause.words:
-        items.setdefault(clause.text.count("、", 0, word.start - clause.start), []).append(word)
-    figured = [item for item in items.values() if any(likeness(link.term, word) for word in item)]
-    return [word for item in figured if len(figured) > 1 and link.term in item for word in item if not word.figure]
+    start = clause.start + clause.text.rfind("、", 0, link.term.start - clause.start) + 1
+    end = clause.start + f"{clause.text}、".find("、", link.term.start - clause.start)
+    has_others = any(likeness(link.term, word) for word in clause.words if not start <= word.start < end)
+    return [word for word in clause.words if start <= word.start < end and not word.figure] if has_others else []
 
 
 def _setting(term: Term, clause: Clause, earlier: list[Clause]) -> list[Clause]:
@@ -142,13 +144,3 @@ def other_period(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
         and any(term.figure and term.figure.measure == "time" for term in pair.firm)
     ):
         yield Objection(Reason.UNCONFIRMED, pair, "原文的这个期限说的是另一件事")
-
-
-def outside_range(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
-    """The asker's own figure puts them in another band than the one that the claim applies."""
-    for term in pair.clause.words:
-        if term in alignment.statement.circumstances and falls_within(term, pair.provision) is False:
-            band = next((p for p in alignment.neighbours(pair.provision) if falls_within(term, p)), None)
-            if band and band not in alignment.provisions:
-                detail = f"“{alignment.statement.quote(term)}”不在回答所用的那一档"
-                yield Objection(Reason.NUMBER, Pair(pair.clause, band), detail)

@@ -101,6 +101,8 @@ def _subject(run: list[Term], clause: Clause, source: Clause) -> list[Term]:
 def _is_accounted_for(term: Term, pair: Pair, alignment: Alignment) -> bool:
     if any(link.score >= _RELATED for link in pair.options[term]):
         return True
+    if pair.main and len(term.word) > 1 and not term.word.isascii() and set(term.word) <= set(pair.main.text):
+        return True  # an abbreviation, such as 年报 for 年度报告
     holders = alignment.candidates.holders(term)
     is_listed = any(other.is_listed_with(pair.provision) or other in alignment.provisions for other in holders)
     return is_listed or (alignment.statement.addresses_asker and alignment.statement.echoes(term, pair.clause))

@@ -4,20 +4,24 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from chat.citations.checker.clauses import Vocabulary, read_clauses
+from chat.citations.checker.checker import Examined
+from chat.citations.checker.clauses import SAME, Vocabulary, read_clauses
 from chat.citations.checker.evidence import whole
 from chat.citations.checker.inference.quantities import BARE, Quantity, read_quantities
-from chat.citations.checker.inference.sums import stated_values
+from chat.citations.checker.inference.sums import asker_values, stated_values
 from chat.citations.checker.inference.thresholds import Comparison, Fact, band_given, bands_of, comparisons
 from chat.citations.checker.lexicon import pattern
 from chat.citations.checker.provisions import Provision
 from chat.citations.checker.terms import HEAVY
 from chat.citations.findings import Finding, Reason, Verdict
+from knowledge.text.spelling import fold
 
 _MEETS = pattern("conclusions.meets")
 _FALLS_SHORT = pattern("conclusions.falls_short")
 _MAY = pattern("conclusions.may")
 _MAY_NOT = pattern("conclusions.may_not")
+_ALLOWS = pattern("conclusions.allows")
+_RULES_OUT = pattern("conclusions.rules_out")
 _NOT_YET = pattern("conclusions.not_yet")
 _ASKS_IF_IN_ORDER = pattern("conclusions.asks_if_in_order")
 _IN_TIERS = pattern("conclusions.in_tiers")
@@ -26,7 +30,7 @@ _COMPARES = pattern("conclusions.compares")
 
 def against_figures(text: str, question: str, facts: Sequence[Fact], rules: Sequence[Provision]) -> Finding | None:
     """What the asker's figures say of a conclusion, in folded text. None where they settle nothing."""
-    if wrong := _false_comparison(text):
+    if wrong := _false_comparison(text, question):
         return Finding(Verdict.CONFLICT, Reason.THRESHOLD, detail=f"“{wrong}”不成立")
     stated = stated_values(text)
     bands = [] if _IN_TIERS.search(text) else [band_given(scale, facts, stated) for scale in bands_of(rules)]
@@ -66,20 +70,54 @@ def _is_about(text: str, comparison: Comparison) -> bool:
     return any(term.weight >= HEAVY and said.score(term) == 1 for term in comparison.threshold.clause.words)
 
 
-def _false_comparison(text: str) -> str:
-    """Such as 700元，高于800元."""
+def _false_comparison(text: str, question: str) -> str:
+    """Such as 700元，高于800元, or 4200元不低于工资的80% where the asker's wage is 6000."""
     values = [value for value in read_quantities(text) if isinstance(value, Quantity) and not value.casual]
     for one, other in pairwise(values):
-        compares = _COMPARES.match(text, one.end, other.end)
+        compares = _COMPARES.match(text, one.end, other.end if other.unit != "percent" else other.start)
+        limit = _share_of_askers(one, other, question) if other.unit == "percent" != one.unit else other
         if (
             compares
-            and (one.unit == other.unit or {one.unit, other.unit} == {BARE, "yuan"})
-            and one.value != other.value
+            and limit
+            and (one.unit == limit.unit or {one.unit, limit.unit} == {BARE, "yuan"})
+            and one.value != limit.value
         ):
             is_more = bool(compares["more"]) != bool(compares["not"])
-            if is_more != (one.value > other.value):
+            if is_more != (one.value > limit.value):
                 return text[one.start : other.end]
     return ""
+
+
+def _share_of_askers(amount: Quantity, rate: Quantity, question: str) -> Quantity | None:
+    """The rate of the asker's other amount, if they name just one."""
+    own = (each for each in asker_values(question) if isinstance(each, Quantity) and each.unit in (amount.unit, BARE))
+    others = {each.value for each in own} - {amount.value}
+    return Quantity(others.pop() * rate.value / 100, amount.unit) if len(others) == 1 else None
+
+
+def forbidding_rule(examined: Examined, rules: Sequence[Provision]) -> Provision | None:
+    """A rule that rules out, in the asker's own case, the very thing that the conclusion allows."""
+    statement = examined.statement
+    if not _ALLOWS.search(fold(statement.original)) or any(
+        clause.denies and not clause.is_condition for clause in statement.clauses[-1:]
+    ):
+        return None
+    for rule in rules:
+        ruling = next(
+            (clause for clause in rule.stated if _RULES_OUT.search(clause.text) and not clause.is_condition), None
+        )
+        if not ruling or not (rule.lead or any(clause.is_condition for clause in rule.clauses)):
+            continue
+        denied = [term for term in ruling.words if term.is_denied and term.weight >= HEAVY][:2]
+        case = [term for clause in rule.clauses if clause is not ruling for term in clause.words if not term.is_actor]
+        is_allowed = any(
+            not link.term.denied_by and link.score >= SAME
+            for term in denied
+            for link in Vocabulary(statement.clauses).matches(term)
+        )
+        if is_allowed and case and not any(term.figure for term in case) and statement.asked.share_of(case) >= 0.4:
+            return rule
+    return None
 
 
 def _confirmed(comparison: Comparison) -> Finding:

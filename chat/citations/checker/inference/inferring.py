@@ -7,12 +7,13 @@ from chat.citations.checker.checker import Examined
 from chat.citations.checker.claims import demands
 from chat.citations.checker.conflicts.additions import added_paper
 from chat.citations.checker.inference.amounts import ignored_ceiling, ignored_deduction
-from chat.citations.checker.inference.conclusions import against_figures
+from chat.citations.checker.inference.conclusions import against_figures, forbidding_rule
 from chat.citations.checker.inference.sums import Working, stated_values
 from chat.citations.checker.inference.thresholds import Fact
 from chat.citations.checker.kinds import sets_out_rule
 from chat.citations.checker.lexicon import pattern
 from chat.citations.checker.provisions import Provision
+from chat.citations.checker.terms import HEAVY
 from chat.citations.findings import Evidence, Finding, Kind, Reason, Verdict
 from knowledge.text.spelling import fold
 
@@ -62,12 +63,21 @@ def _weigh(
         return Finding(Verdict.SUPPORTED, Reason.WORKED_OUT)
     if by_figures and not working.is_guessed:
         return by_figures
-    if is_reworded:
+    if rule := forbidding_rule(examined, rules):
+        return Finding(Verdict.UNSUPPORTED, Reason.UNCONFIRMED, (rule.evidence,), "原文对这种情形有相反的规定")
+    if is_reworded and not (_YES.match(text) and _is_from_question(examined)):
         return replace(as_rule, reason=Reason.APPLIED)
     # Models are quick to agree. What is agreed to comes from the asker, so it needs the source's word as well.
     if _YES.match(text) and (statement.words or not beside or beside.verdict is not Verdict.SUPPORTED):
         return Finding(Verdict.UNSUPPORTED, Reason.UNCONFIRMED, detail="它所肯定的说法未能核实")
     return Finding(Verdict.UNSUPPORTED, Reason.UNCHECKED)
+
+
+def _is_from_question(examined: Examined) -> bool:
+    """Whether a word that matters is the asker's, and not the source's."""
+    pairs = examined.alignment.pairs if examined.alignment else []
+    own = (term for pair in pairs for term in pair.clause.words if term not in pair.firm and not term.figure)
+    return any(term.weight >= HEAVY and examined.statement.asked.score(term) == 1 for term in own)
 
 
 def _misstates_rule(examined: Examined, is_on_topic: bool) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import pairwise, permutations
+from itertools import islice, pairwise, permutations
 
 from chat.citations.checker.inference.derivation import MOST_OPERANDS, Goal, is_derived, is_reached, is_total
 from chat.citations.checker.inference.equations import read_equations
@@ -17,9 +17,11 @@ _DIFFERENCE = pattern("sums.difference")
 _TOTAL = pattern("sums.total")
 _OF_THE_RULE = pattern("sums.of_the_rule")
 _STARTS = pattern("sums.starts")
+_STARTING_VALUE = pattern("sums.starting_value")
 _NEXT_PERIOD = pattern("sums.next_period")
-# What a written sum may use without a source: the 1 of "1 − 20%", and the lengths of the calendar.
 _SMALL = 40
+_MOST_OF_ASKER = 24
+# What a written sum may use without a source: the 1 of "1 − 20%", and the lengths of the calendar.
 _CONSTANTS = [Quantity(value, BARE) for value in (1, 12, 30, 365, 100)]
 
 
@@ -34,7 +36,8 @@ class Working:
 
 def asker_values(question: str) -> list[Value]:
     """What the asker says of themselves, but not a fee or deadline that they merely ask about."""
-    return [each for each in read_quantities(question) if not _SUGGESTS.search(question[: each.start][-12:])]
+    own = (each for each in read_quantities(question) if not _SUGGESTS.search(question[: each.start][-12:]))
+    return list(islice(own, _MOST_OF_ASKER))
 
 
 def stated_values(text: str) -> list[Value]:
@@ -126,6 +129,8 @@ class Ledger:
         if goal.is_difference is False and is_total(value, operands):
             return True
         working.is_guessed = True
+        if _STARTING_VALUE.search(before) and is_among(value, self.elsewhere()):
+            return True
         # Small counts and periods can be made of anything in two steps.
         return bool(own) and value.value > _SMALL and is_derived(goal, operands, len(own), steps=2)
 
@@ -141,7 +146,8 @@ class Ledger:
         ):
             return True
         working.is_guessed = True
-        return is_among(value, self.elsewhere())
+        # The width of a band is the difference of two of the rule's figures.
+        return is_among(value, self.elsewhere()) or is_derived(Goal(value, True), operands, 0)
 
     def _own(self, working: Working) -> list[Quantity]:
         """The asker's figures, what has been worked out from them, and the times between their dates."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from chat.citations.checker.clauses import SAME, Clause, Vocabulary, read_clauses
-from chat.citations.checker.inference.quantities import BARE, Quantity
+from chat.citations.checker.inference.quantities import BARE, Day, Quantity
 from chat.citations.checker.inference.sums import Value, asker_values, is_among
 from chat.citations.checker.lexicon import pattern
 from chat.citations.checker.provisions import Provision
@@ -18,7 +18,9 @@ _GRANTS = pattern("thresholds.grants")
 _DERIVED = pattern("thresholds.derived")
 _OF_EACH = pattern("thresholds.of_each")
 _SERIES = pattern("thresholds.series")
+_BORN = pattern("thresholds.born")
 _PENALTY = pattern("clauses.penalty")
+_AROUND = 40  # characters
 
 
 @dataclass(frozen=True)
@@ -76,11 +78,20 @@ def read_facts(question: str) -> list[Fact]:
     facts = []
     for value in asker_values(question):
         if isinstance(value, Quantity) and not value.casual:
-            clause = (
-                re.split("[,。;?!]", question[: value.start])[-1] + re.split("[,。;?!]", question[value.start :])[0]
-            )
+            before, after = question[: value.start][-_AROUND:], question[value.start :][:_AROUND]
+            clause = re.split("[,。;?!]", before)[-1] + re.split("[,。;?!]", after)[0]
             facts.append(Fact(value, question[value.start : value.end], Vocabulary(read_clauses(clause))))
-    return facts
+    return [*facts, *_ages(question)]
+
+
+def _ages(question: str) -> Iterator[Fact]:
+    """From a date of birth, the age on the one other date that the asker names."""
+    days = [value for value in asker_values(question) if isinstance(value, Day) and value.year and value.month]
+    born = [day for day in days if _BORN.match(question, day.end)]
+    if len(born) == 1 and len(days) == 2:
+        for span in born[0].until(next(day for day in days if day is not born[0]))[:1]:
+            words = Vocabulary(read_clauses(re.split("[。;?!]", question[: born[0].start])[-1]))
+            yield Fact(Quantity(span.value // 12, "year"), question[born[0].start : born[0].end], words)
 
 
 def thresholds_of(provision: Provision) -> Iterator[Threshold]:

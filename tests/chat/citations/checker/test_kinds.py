@@ -215,3 +215,45 @@ def test_a_conclusion_is_released_with_its_rule_and_not_at_the_end():
     chunks = ["您还不能办理。", f"{STAY}{mark('第二条')}。", "建议住满后再来。"]
     _, _, released = stream(chunks, Grounds(FOUR_MONTHS, PERMIT))
     assert released[1:] == ["", f"您还不能办理 [[AI建议]]。{STAY}{mark('第二条')}。"]
+
+
+def test_a_marked_rule_is_split_from_the_conclusion_that_follows_it():
+    found, shown = check(FOUR_MONTHS, f"{STAY}{mark('第二条')}，所以您还不能办理。")
+    assert found == [("rule", "supported"), ("conclusion", "supported")]
+    assert shown == f"{STAY}{mark('第二条')}。所以您还不能办理 [[AI建议]]。"
+
+
+def test_a_rule_put_to_the_asker_is_not_their_own_words():
+    found, _ = check("首次申领居住证收费吗？", "您首次申领居住证不收费。")
+    assert found == [("rule", "supported")]
+    assert "[[AI建议]]" not in check("首次申领居住证要照片吗？", "您首次申领居住证要交两张照片。")[1]
+
+
+@pytest.mark.parametrize(
+    ("rule", "question", "right", "wrong"),
+    [
+        (
+            "见习工资不得低于约定工资的百分之八十",
+            "约定工资6000，见习只给4200，合规吗？",
+            "不合规，4200元低于约定工资的80%",
+            "合规，4200元不低于约定工资的80%",
+        ),
+        (
+            "年满六十周岁的，可以申领敬老卡",
+            "我1967年8月出生，2026年10月能领敬老卡吗？",
+            "您还不能申领",
+            "您已达到年龄，可以申领",
+        ),
+        (
+            "已经向法院起诉的，调解中心不予受理",
+            "我已经向法院起诉了，还能找调解中心吗？",
+            "您已经起诉，调解中心不会受理",
+            "您的情况，调解中心仍然会受理",
+        ),
+    ],
+)
+def test_a_conclusion_is_held_to_shares_ages_and_refusals(rule, question, right, wrong):
+    passages = (Passage(TITLE, "第一条", f"{rule}。"),)
+    cited = f"{rule}{mark('第一条')}。"
+    assert check(question, f"{right}。{cited}", passages)[1].startswith(f"{right} [[AI建议]]。")
+    assert check(question, f"{wrong}。{cited}", passages)[1].startswith(cited)
