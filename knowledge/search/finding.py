@@ -1,7 +1,7 @@
 """The two ways in: `search` for a list of results, `retrieve` for the passages of an answer."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from knowledge.search.hits import Hit, Retrieval
 from knowledge.search.index.collection import Collection
@@ -44,7 +44,8 @@ def search(query: str, knowledge_base_ids: Sequence[int], limit: int = 10) -> li
 
 
 def retrieve(question: str, knowledge_base_ids: Sequence[int], earlier_questions: Sequence[str] = ()) -> Retrieval:
-    return explain(question, knowledge_base_ids, earlier_questions).retrieval
+    explanation = explain(question, knowledge_base_ids, earlier_questions)
+    return replace(explanation.retrieval, relevance=explanation.relevance)
 
 
 def explain(question: str, knowledge_base_ids: Sequence[int], earlier_questions: Sequence[str] = ()) -> Explanation:

@@ -10,6 +10,7 @@ class Hit:
     article: Article
     score: float
     reasons: dict[str, float] = field(default_factory=dict)  # the parts of the score, by their Chinese names
+    text: str = ""  # the rows of a table that were asked for, to stand in for the article's text
 
 
 @dataclass(frozen=True)
@@ -19,3 +20,6 @@ class Retrieval:
     follows_up: bool = False
     is_courtesy: bool = False  # only a greeting or thanks
     further: list[Hit] = field(default_factory=list)  # too far behind to quote, but a model may find the answer there
+    choices: list[str] = field(default_factory=list)  # in place of hits: the question in full, for each likely matter
+    note: str = ""  # for the citizen: how many of a table's rows matched, or were left out
+    relevance: float = 0.0  # from 0 to 1; below the threshold there are no hits
