@@ -15,6 +15,7 @@ SHARED_BY_ALL = {
     "auth.User",
     "auth.Group",
     "auth.Permission",
+    "knowledge.Region",
     "procrastinate.ProcrastinateEvent",
     "procrastinate.ProcrastinateJob",
     "procrastinate.ProcrastinateWorker",

@@ -1,5 +1,7 @@
 from knowledge.models.documents import Article, Document, KnownFile
+from knowledge.models.items import ServiceItem
 from knowledge.models.library import Department, KnowledgeBase
+from knowledge.models.regions import Region
 from knowledge.models.search import (
     GlossaryEntry,
     IndexedArticle,
@@ -20,7 +22,9 @@ __all__ = [
     "IndexedDocument",
     "KnowledgeBase",
     "KnownFile",
+    "Region",
     "SearchTest",
+    "ServiceItem",
     "Upload",
     "VectorSpace",
     "WatchedPage",

@@ -10,6 +10,7 @@ from django.utils import timezone
 from simple_history.models import HistoricalRecords
 
 from knowledge.models.library import KnowledgeBase
+from knowledge.models.regions import Region
 
 EXPIRY_NOTICE = timedelta(days=90)
 
@@ -50,6 +51,15 @@ class Document(models.Model):
     effective_on = models.DateField("施行日期", null=True, blank=True)
     expires_on = models.DateField("有效期至", null=True, blank=True)
     official_url = models.URLField("官方链接", max_length=2000, blank=True)
+    region = models.ForeignKey(
+        Region,
+        models.PROTECT,
+        verbose_name="适用区划",
+        related_name="documents",
+        null=True,
+        blank=True,
+        help_text="只用来回答这个区划及其下级的群众。不选时不限区划。",
+    )
     # The versions of one document share a series, and each knows the day on which the next takes over.
     series = models.UUIDField(default=uuid.uuid4, editable=False, db_index=True)
     superseded_on = models.DateField("被取代日期", null=True, editable=False)
@@ -126,6 +136,12 @@ class Article(models.Model):
     clause = models.CharField("条款号或小标题", max_length=500, blank=True)
     text = models.TextField("正文")
     phrasings = models.TextField("其他问法", blank=True, help_text="群众可能怎样问，每行一种。只用于检索，不会被引用。")
+    # Narrower than the document's own, for an entry of a FAQ sheet.
+    region = models.ForeignKey(
+        Region, models.PROTECT, verbose_name="适用区域", related_name="articles", null=True, blank=True
+    )
+    effective_on = models.DateField("生效时间", null=True, blank=True)
+    expires_on = models.DateField("失效时间", null=True, blank=True, help_text="这一天仍然有效，次日起不再用于回答。")
     history = HistoricalRecords()
 
     department_path = "document__knowledge_base__department"
@@ -136,6 +152,10 @@ class Article(models.Model):
 
     def __str__(self) -> str:
         return f"{self.document.title} {self.clause}".strip()
+
+    def clean(self) -> None:
+        if self.effective_on and self.expires_on and self.expires_on < self.effective_on:
+            raise ValidationError({"expires_on": "不能早于生效时间。"})
 
     @property
     def anchor(self) -> str:

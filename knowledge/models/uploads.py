@@ -11,6 +11,7 @@ class Upload(models.Model):
     class Status(models.TextChoices):
         WAITING = "waiting", "排队中"
         WORKING = "working", "正在导入"
+        PREVIEWED = "previewed", "待确认"
         IMPORTED = "imported", "已导入"
         UNCHANGED = "unchanged", "没有变化"
         FAILED = "failed", "失败"
@@ -20,6 +21,10 @@ class Upload(models.Model):
     file = models.FileField(upload_to=generated_name, blank=True)  # deleted once the import has ended
     official_url = models.URLField(max_length=2000, blank=True)
     as_draft = models.BooleanField(default=False)
+    # For a catalogue of service items: whether staff see what it would change first, and the report.
+    preview_first = models.BooleanField(default=False)
+    withdraw_missing = models.BooleanField(default=False)
+    items = models.JSONField(null=True, blank=True)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, verbose_name="上传人", null=True, blank=True)
     status = models.CharField("状态", max_length=10, choices=Status, default=Status.WAITING)
     attempts = models.PositiveSmallIntegerField(default=0)

@@ -3,7 +3,8 @@
 import json
 
 from chat.models import ApiKey, App
-from knowledge.models import Article, Document, KnowledgeBase
+from knowledge.models import Article, Document, KnowledgeBase, ServiceItem
+from knowledge.regions import ensure_region
 from knowledge.search import index_articles
 
 PERMIT_TITLE = "测试市居住证管理办法"
@@ -24,6 +25,33 @@ def make_document(title=PERMIT_TITLE, articles=PERMIT, base="permits", **fields)
         [
             Article.objects.create(document=document, position=position, clause=clause, text=text)
             for position, (clause, text) in enumerate(articles.items())
+        ]
+    )
+    return document
+
+
+def make_item(name, fields=None, *, code=None, region=None, knowledge_base="permits", everyday="", phrasings="", **own):
+    """Returns the item's document. `region` is a Region or a path, `knowledge_base` a KnowledgeBase or a slug.
+
+    Fields go by their Chinese names, in `fields` or as keywords. Other keywords are the document's.
+    """
+    fields = {**(fields or {}), **{key: own.pop(key) for key in list(own) if not key.isascii()}}
+    if isinstance(knowledge_base, str):
+        knowledge_base, _ = KnowledgeBase.objects.get_or_create(slug=knowledge_base, defaults={"name": knowledge_base})
+    region = ensure_region(region) if isinstance(region, str) else region
+    own = {"status": "published", **own}
+    document = Document.objects.create(knowledge_base=knowledge_base, title=name, region=region, **own)
+    ServiceItem.objects.create(
+        document=document,
+        code=code or f"T{document.pk:06}",
+        agency=fields.get("实施主体", ""),
+        everyday=everyday,
+        phrasings=phrasings,
+    )
+    index_articles(
+        [
+            Article.objects.create(document=document, position=position, clause=str(clause), text=text)
+            for position, (clause, text) in enumerate((fields or {"咨询电话": "0000-12345"}).items(), 1)
         ]
     )
     return document

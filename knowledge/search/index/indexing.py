@@ -6,14 +6,14 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 from django.db import connection, transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from knowledge.models import Article, IndexedArticle, IndexedDocument, VectorSpace, WindowVector
+from knowledge.models import Article, IndexedArticle, IndexedDocument, ServiceItem, VectorSpace, WindowVector
 from knowledge.search import terms
 from knowledge.search.embedding.embedder import Embedder, Vectors, current_embedder, unit
 from knowledge.search.index.spaces import TABLE, drop_other_spaces, open_space
 from knowledge.search.index.vectors import literal
-from knowledge.search.index.windows import windows
+from knowledge.search.index.windows import item_windows, windows
 from knowledge.text.spelling import simplified
 
 KEYWORD_BATCH, VECTOR_BATCH = 2000, 200
@@ -69,6 +69,10 @@ def catch_up() -> None:
 
 def embedded_texts(article: Article) -> list[str]:
     """The article's heading, then everything that gets a vector of its own."""
+    if item := getattr(article.document, "item", None):
+        # An item is found by its name, so its oldest field carries the vectors and the others have none.
+        names = [] if getattr(article, "has_elder", False) else item_windows(str(item), item.phrasings, item.everyday)
+        return [simplified(text) for text in (*names[-1:], *names)]
     label = terms.label_of(article)
     pieces = [*windows(article.text), *windows(label), *filter(None, map(str.strip, article.phrasings.splitlines()))]
     heading = f"{terms.heading_of(article)} {label}".strip()
@@ -83,8 +87,19 @@ def _batches(ids: list[int], size: int) -> Iterator[list[int]]:
     return (ids[start : start + size] for start in range(0, len(ids), size))
 
 
+def _loaded(articles: QuerySet[Article]) -> list[Article]:
+    elders = Article.objects.filter(document=OuterRef("document"), document__item__isnull=False, pk__lt=OuterRef("pk"))
+    return list(
+        articles.select_related("document__item").defer("document__item__exported").annotate(has_elder=Exists(elders))
+    )
+
+
 def _digest(article: Article) -> str:
-    fields = [terms.heading_of(article), terms.label_of(article), article.text, article.phrasings]
+    """Of all that the article's vectors depend on."""
+    if hasattr(article.document, "item"):
+        fields = embedded_texts(article)
+    else:
+        fields = [terms.heading_of(article), terms.label_of(article), article.text, article.phrasings]
     return hashlib.sha256("\0".join(fields).encode()).hexdigest()
 
 
@@ -92,7 +107,7 @@ def _digest(article: Article) -> str:
 def _write_keywords(ids: list[int]) -> None:
     # Read again, under a lock: of two edits at once, the later one must end up in the index.
     locked = Article.objects.filter(pk__in=ids).select_for_update(of=["self"], no_key=True)
-    articles = list(locked.select_related("document").order_by("pk"))
+    articles = _loaded(locked.order_by("pk"))
     before = IndexedArticle.objects.filter(pk__in=ids).values_list("pk", "digest", "space")
     spaces = {(pk, digest): space for pk, digest, space in before}
     entries = [
@@ -113,26 +128,34 @@ def _write_keywords(ids: list[int]) -> None:
     IndexedDocument.objects.bulk_create(
         stamps, update_conflicts=True, update_fields=["stamp"], unique_fields=["document"]
     )
+    ServiceItem.objects.filter(pk__in=documents).restamp()
 
 
 def _write_vectors(embedder: Embedder, waiting: QuerySet[Article]) -> bool:
-    articles = list(waiting.select_related("document"))
+    articles = _loaded(waiting)
     if not articles:
         return True
     texts = [embedded_texts(article) for article in articles]
     distinct = list(dict.fromkeys(text for own in texts for text in own))
-    vectors = embedder.embed(distinct, bulk=True)
-    if vectors is None or not (space := open_space(embedder, vectors.shape[1])):
-        return False
-    by_text = dict(zip(distinct, vectors, strict=True))
+    # Fields with no vectors of their own still join the space, which the embedder's size tells.
+    space = None if distinct else VectorSpace.objects.filter(embedder=embedder.name).last()
+    by_text: dict[str, Vectors] = {}
+    if not space:
+        vectors = embedder.embed(distinct or [PROBE], bulk=True)
+        if vectors is None or not (space := open_space(embedder, vectors.shape[1])):
+            return False
+        by_text = dict(zip(distinct, vectors, strict=False))
     leaning = {
-        (article.pk, _digest(article)): unit(
-            np.array([by_text[text] for text in own]) + HEADING_SHARE * by_text[heading]
-        )
-        for article, (heading, *own) in zip(articles, texts, strict=True)
+        (article.pk, _digest(article)): _leaning([by_text[text] for text in own])
+        for article, own in zip(articles, texts, strict=True)
     }
     _store(space, leaning)
     return True
+
+
+def _leaning(vectors: list[Vectors]) -> Vectors:
+    """The windows' vectors, each leaning towards the first of the list, which is the heading's."""
+    return unit(np.array(vectors[1:]) + HEADING_SHARE * vectors[0]) if vectors else np.empty(0, np.float32)
 
 
 @transaction.atomic
@@ -147,3 +170,4 @@ def _store(space: VectorSpace, vectors: dict[tuple[int, str], Vectors]) -> None:
             for vector in vectors[key]:
                 copy.write_row((key[0], space.pk, literal(vector)))
     IndexedArticle.objects.filter(pk__in=ids).update(space=space)
+    ServiceItem.objects.filter(document__articles__in=[key[0] for key in unchanged if len(vectors[key])]).restamp()

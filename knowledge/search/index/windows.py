@@ -20,3 +20,9 @@ def windows(text: str) -> list[str]:
             runs.append("")
         runs[-1] += piece
     return [run.strip() for run in runs if run.strip()]
+
+
+def item_windows(name: str, phrasings: str, everyday: str) -> list[str]:
+    """A service item's name with what people call it; then, if that adds anything, the name alone."""
+    called = "，".join(dict.fromkeys(filter(None, map(str.strip, [name, *phrasings.splitlines(), everyday]))))
+    return list(dict.fromkeys([called[:WINDOW], name[:WINDOW]]))
