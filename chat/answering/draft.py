@@ -7,6 +7,7 @@ from chat.answering.values import Found, Paragraph, Written
 from chat.citations.pieces import Claim, Grounds, Piece, Recommendation
 from chat.citations.writing import piece_text, source_list
 from chat.models import Citation, Message
+from chat.models.memory import Option
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,7 @@ class Draft:
     pieces: list[Piece] = field(default_factory=list)
     claims: list[Claim] = field(default_factory=list)  # the model's
     quotations: list[Claim] = field(default_factory=list)  # the server's, where it quotes instead
+    options: list[Option] = field(default_factory=list)
     message: Message = field(default_factory=Message)  # saved only when the answer is kept
     started: float = field(default_factory=time.monotonic)
 

@@ -59,7 +59,10 @@ def erase(conversations: QuerySet[Conversation]) -> None:
     Conversation.objects.filter(pk__in=ids).update(owner="")
     Citation.objects.filter(message__conversation__in=ids).delete()
     Message.objects.filter(conversation__in=ids).update(
-        question="", answer="", raw_reply="", comment="", pieces=[], claims=[], prompt=[], retrieved=[], erased=True
+        **dict.fromkeys(["question", "answer", "raw_reply", "choice_reply", "comment"], ""),
+        **{name: [] for name in ["pieces", "options", "claims", "prompt", "retrieved"]},
+        memory={},
+        erased=True,
     )
 
 

@@ -137,7 +137,7 @@ def finish_reason(exchange: Exchange) -> str:
 
 def extras(exchange: Exchange) -> dict[str, Any]:
     return chat_result(exchange).model_dump(
-        mode="json", include={"status", "outcome", "sources", "claims", "recommended_apps"}
+        mode="json", include={"status", "outcome", "sources", "options", "claims", "recommended_apps"}
     )
 
 

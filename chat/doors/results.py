@@ -29,6 +29,14 @@ class SourceResult(BaseModel):
     clause: str
     text: str
     url: str
+    code: str | None = None
+    region: str | None = None
+
+
+class OptionResult(BaseModel):
+    label: str
+    message: str
+    code: str | None
 
 
 class ChatResult(BaseModel):
@@ -40,6 +48,7 @@ class ChatResult(BaseModel):
     message_id: str
     claims: list[ClaimResult]
     sources: list[SourceResult]
+    options: list[OptionResult]
     recommended_apps: list[Recommendation]
     notice: str = AI_NOTICE
 
@@ -59,7 +68,18 @@ def claim_result(claim: Claim) -> ClaimResult:
 
 
 def source_results(sources: Sequence[Citation]) -> list[SourceResult]:
-    return [SourceResult.model_validate(source, from_attributes=True) for source in sources]
+    return [
+        SourceResult(
+            number=source.number,
+            document=source.document,
+            clause=source.clause,
+            text=source.text,
+            url=source.url,
+            code=source.code or None,
+            region=source.region or None,
+        )
+        for source in sources
+    ]
 
 
 def chat_result(exchange: Exchange) -> ChatResult:
@@ -73,5 +93,6 @@ def chat_result(exchange: Exchange) -> ChatResult:
         message_id=str(draft.message.pk),
         claims=[claim_result(claim) for claim in [*draft.claims, *draft.quotations]],
         sources=source_results(draft.sources),
+        options=[OptionResult.model_validate(option, from_attributes=True) for option in draft.options],
         recommended_apps=draft.recommended,
     )

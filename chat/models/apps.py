@@ -10,7 +10,7 @@ from django.db import models
 from simple_history.models import HistoricalRecords
 
 from chat.citations.words import PUBLIC_CONTACTS
-from knowledge.models import Department, KnowledgeBase
+from knowledge.models import Department, KnowledgeBase, Region
 
 # The API takes an app's id or its slug in the same place.
 not_a_number = RegexValidator(r"^\d+$", "标识不能只有数字。", inverse_match=True)
@@ -111,6 +111,15 @@ class App(models.Model):
         blank=True,
         limit_choices_to={"kind": Prompt.Kind.ANSWER},
         help_text="不选时使用默认提示词。",
+    )
+    default_region = models.ForeignKey(
+        Region,
+        models.SET_NULL,
+        verbose_name="默认区划",
+        related_name="apps",
+        null=True,
+        blank=True,
+        help_text="群众没有说明、也没有选择所在地区时，按这个区划回答。",
     )
     greeting = models.TextField("欢迎语", default="您好，请问您想办理什么业务？")
     sample_questions = models.TextField("示例问题", blank=True, help_text="每行一个。")

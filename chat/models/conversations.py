@@ -10,10 +10,13 @@ from pydantic import TypeAdapter
 from chat.citations.findings import Passage, Verdict
 from chat.citations.pieces import Claim, Marker, Piece
 from chat.models.apps import App
+from chat.models.memory import Memory, Option
 from knowledge.models import Article
 
 PIECES = TypeAdapter(list[Piece])
 CLAIMS = TypeAdapter(list[Claim])
+OPTIONS = TypeAdapter(list[Option])
+MEMORY = TypeAdapter(Memory)
 
 
 class Conversation(models.Model):
@@ -57,6 +60,7 @@ class Message(models.Model):
         TRUNCATED = "truncated", "回答中断"
         WEB = "web", "来自官方网站"
         NOT_FOUND = "not_found", "没有找到"
+        CLARIFY = "clarify", "请群众选择"
         SMALL_TALK = "small_talk", "问候寒暄"
 
     class Complaint(models.TextChoices):
@@ -75,6 +79,8 @@ class Message(models.Model):
     status = models.CharField("状态", max_length=10, choices=Status)
     outcome = models.CharField("结果", max_length=20, choices=Outcome, default="")
     pieces = models.JSONField(default=list)
+    options = models.JSONField(default=list)
+    memory = models.JSONField(default=dict)
 
     # The record for staff.
     retrieved = models.JSONField("检索到的条文", default=list)  # number, article_id, document, clause, score
@@ -84,6 +90,8 @@ class Message(models.Model):
     raw_reply = models.TextField("模型原始回复", blank=True)
     claims = models.JSONField("逐句核对", default=list)
     failure = models.CharField("未由模型完整回答的原因", max_length=200, blank=True)
+    choice_reply = models.TextField("模型选择事项的回复", blank=True)
+    choice_failure = models.CharField("模型没能选择事项的原因", max_length=200, blank=True)
     judge_calls = models.PositiveSmallIntegerField("复核模型调用次数", default=0)
     judge_failure = models.TextField("复核失败的原因", blank=True)
     retrieval_ms = models.PositiveIntegerField("检索用时（毫秒）", default=0)
@@ -119,7 +127,7 @@ class Message(models.Model):
     def end_as(self, outcome: Outcome) -> None:
         self.outcome = outcome
         self.status = self.Status(outcome.value) if outcome in self.Status.values else self.Status.NOT_FOUND
-        if outcome is self.Outcome.SMALL_TALK:
+        if outcome in {self.Outcome.SMALL_TALK, self.Outcome.CLARIFY}:
             self.handled_at = timezone.now()  # Nothing for staff to mend, so it stays off their work list.
 
     def record_checks(self, pieces: list[Piece], claims: list[Claim]) -> None:
@@ -130,6 +138,16 @@ class Message(models.Model):
         self.marked_count = sum(claim.marker != Marker.MISSING for claim in claims)
         self.marked_right_count = sum(claim.marker == Marker.RIGHT for claim in claims)
         self.corrected_count = sum(not claim.shown and claim.finding.verdict != Verdict.SUPPORTED for claim in claims)
+
+    def record_memory(self, options: list[Option], memory: Memory) -> None:
+        self.options = OPTIONS.dump_python(options, mode="json")
+        self.memory = MEMORY.dump_python(memory, mode="json", exclude_defaults=True)
+
+    def offered(self) -> list[Option]:
+        return OPTIONS.validate_python(self.options)
+
+    def remembered(self) -> Memory:
+        return MEMORY.validate_python(self.memory)
 
     def checked_pieces(self) -> list[Piece]:
         return PIECES.validate_python(self.pieces) or [Piece(self.answer)]
@@ -148,6 +166,9 @@ class Citation(models.Model):
     document = models.TextField("文献名称")
     clause = models.TextField("条款号", blank=True)
     text = models.TextField("当时的原文")
+    whole_text = models.TextField(blank=True)  # the article's, where `text` is only some rows of its table
+    code = models.TextField("实施编码", blank=True)
+    region = models.TextField("适用区划", blank=True)
     url = models.TextField("链接", blank=True)  # for the source list: the official address where there is one
     page_url = models.TextField(blank=True)  # the article on GovQA's own public page, if it has one
     official_url = models.TextField("官方链接", blank=True)
@@ -173,4 +194,7 @@ class Citation(models.Model):
         """Whether the rule has been edited, replaced, withdrawn or deleted since. Prefetch `article__document`."""
         if self.from_web:
             return False
-        return not (self.article and self.article.text == self.text and self.article.document.is_in_force)
+        article, text = self.article, self.whole_text or self.text
+        if not article or (article.expires_on and article.expires_on < timezone.localdate()):
+            return True
+        return article.text != text or not article.document.is_in_force

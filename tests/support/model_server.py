@@ -12,6 +12,7 @@ from starlette.responses import JSONResponse, Response, StreamingResponse
 from starlette.routing import Route
 
 REWRITING = files("chat").joinpath("prompts", "rewrite.md").read_text(encoding="utf-8")
+CHOOSING = files("chat").joinpath("prompts", "choose.md").read_text(encoding="utf-8")
 
 
 @dataclass
@@ -39,6 +40,7 @@ class ModelServer:
         self.replies = defaultdict(deque)
         self.requests = []
         self.rewriting_requests = []
+        self.choosing_requests = []
         self.embedding_requests = []
         self.abandoned = 0
         self.dimensions = 64
@@ -51,10 +53,11 @@ class ModelServer:
 
     async def chat(self, request):
         body = await request.json()
-        # A question's rewriting has its own queue, so that it never takes the reply meant for the answer.
-        is_rewriting = body["messages"][0]["content"] == REWRITING
-        (self.rewriting_requests if is_rewriting else self.requests).append(body)
-        queued = self.replies["rewriting" if is_rewriting else body["model"]]
+        # Rewriting and choosing have their own queues, so that they never take the reply meant for the answer.
+        apart = {REWRITING: ("rewriting", self.rewriting_requests), CHOOSING: ("choosing", self.choosing_requests)}
+        queue, requests = apart.get(body["messages"][0]["content"], (body["model"], self.requests))
+        requests.append(body)
+        queued = self.replies[queue]
         reply = queued.popleft() if queued else Reply((), status=500)
         if reply.status != 200:
             return JSONResponse({"error": {"message": "scripted failure"}}, reply.status)
