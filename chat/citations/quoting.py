@@ -2,7 +2,8 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from chat.citations import words
 from chat.citations.escaping import escape_markdown, one_line
@@ -11,8 +12,10 @@ from chat.citations.lines import Line, Shape
 from chat.citations.output import quotations
 from chat.citations.output.excerpts import Excerpt, Excerpts
 from chat.citations.output.layout import Layout
+from chat.citations.output.rows import leading_table, row_excerpts
 from chat.citations.pieces import Claim, Grounds, Piece
 from chat.citations.verify import Verified
+from knowledge.text.rows import table_name
 from knowledge.text.spelling import squeeze
 
 _MOST_PASSAGES = 3
@@ -20,29 +23,48 @@ _BUDGET = 1000
 _RESERVE = 200  # for each passage still to come
 _SHORT_PASSAGE = 200  # quoted whole: its second sentence is often the exception to its first
 _RELEVANT = 0.35  # of the best score in the passage
+_LONGEST_TABLE = 2400
+_ABRIDGED = "（原文共{}项，这里摘录了其中{}项，其余请查看原文。）"
 
 
 def quote_passages(grounds: Grounds) -> Verified:
-    excerpts, layout = Excerpts(grounds.passages), Layout()
-    sources = _distinct(grounds.passages)
+    layout = Layout()
     pieces: list[Piece] = []
     claims: list[Claim] = []
-    room = _BUDGET
-    for position, source in enumerate(sources, 1):
-        share = room - _RESERVE * (len(sources) - position)
-        chosen = _choose(excerpts.of(source), grounds.question, share, room)
-        if not chosen:
-            continue
-        room -= _size(chosen)
-        pieces += layout.write(Line(), [_title(grounds.passages[source - 1])])
+    for title, chosen, note in _quotations(grounds):
+        pieces += layout.write(Line(), [title])
         for excerpt, (line, piece) in zip(chosen, quotations.block(chosen), strict=True):
             pieces += layout.write(line, [piece])
             if piece.evidence:
                 finding = Finding(Verdict.SUPPORTED, Reason.QUOTATION, piece.evidence)
                 claims.append(Claim(one_line(excerpt.text), 0, 0, finding))
-        if note := _abridgement(chosen):
+        if note:
             pieces += layout.write(Line(), [Piece(note)])
     return Verified(pieces, claims)
+
+
+def _quotations(grounds: Grounds) -> Iterator[tuple[Piece, list[Excerpt], str]]:
+    """Each passage's title, its chosen words, and a note if a list was cut short."""
+    passages, excerpts = grounds.passages, Excerpts(grounds.passages)
+    sources, room = _distinct(passages), _BUDGET
+    table = leading_table(passages)
+    # Search has already chosen the rows, so all are quoted, as one passage however many articles hold them.
+    if (rows := _without_repeats(table)) and _size(rows) <= _LONGEST_TABLE:
+        yield _title(replace(passages[0], clause=table_name(passages[0].clause))), rows, ""
+        sources = [source for source in sources if source > len(table)]
+        room -= _size(rows)
+    for position, source in enumerate(sources, 1):
+        share = room - _RESERVE * (len(sources) - position)
+        rows = row_excerpts(source, passages[source - 1])
+        if chosen := _choose(rows or excerpts.of(source), grounds.question, share, room):
+            room -= _size(chosen)
+            note = _ABRIDGED.format(len(rows), len(chosen)) if len(chosen) < len(rows) else _abridgement(chosen)
+            yield _title(passages[source - 1]), chosen, note
+
+
+def _without_repeats(table: list[list[Excerpt]]) -> list[Excerpt]:
+    """Each run of rows repeats the table's unit."""
+    return [*table[0], *(row for rows in table[1:] for row in rows if row.text != table[0][0].text)] if table else []
 
 
 def _distinct(passages: Sequence[Passage]) -> list[int]:
@@ -126,5 +148,5 @@ def _scores(excerpts: list[Excerpt], question: str) -> dict[Excerpt, float]:
 def _abridgement(chosen: list[Excerpt]) -> str:
     for listing in dict.fromkeys(excerpt.listing for excerpt in chosen if excerpt.listing):
         if (count := len(set(listing.entries).intersection(chosen))) < len(listing.entries):
-            return f"（原文共{len(listing.entries)}项，这里摘录了其中{count}项，其余请查看原文。）"
+            return _ABRIDGED.format(len(listing.entries), count)
     return ""

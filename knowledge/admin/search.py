@@ -8,9 +8,10 @@ from django.http import HttpRequest, HttpResponse
 
 from knowledge.admin.scoping import DepartmentScoped, ScopedFilter, in_departments
 from knowledge.admin.views import page, require
-from knowledge.models import GlossaryEntry, KnowledgeBase, SearchTest
+from knowledge.models import GlossaryEntry, KnowledgeBase, Region, SearchTest
 from knowledge.search import embedder_state
 from knowledge.search.finding import explain
+from knowledge.search.ranking.relevance import THRESHOLD
 
 
 @admin.register(GlossaryEntry)
@@ -37,6 +38,7 @@ class SearchTestForm(forms.Form):
         help_text="测试追问时填写。",
         widget=forms.TextInput({"size": 60}),
     )
+    region = forms.ModelChoiceField(Region.objects.all(), label="群众所在区划", required=False, empty_label="不知道")
     knowledge_bases = forms.ModelMultipleChoiceField(
         KnowledgeBase.objects.none(),
         label="知识库",
@@ -62,9 +64,10 @@ class SearchTestAdmin(DepartmentScoped, admin.ModelAdmin[SearchTest]):
         allowed = in_departments(KnowledgeBase.objects.all(), request)
         form = SearchTestForm(request.GET if "question" in request.GET else None)
         form.fields["knowledge_bases"].queryset = allowed  # type: ignore[attr-defined]
-        context = {"form": form, "embedder": embedder_state()}
+        context = {"form": form, "embedder": embedder_state(), "threshold": THRESHOLD}
         if form.is_valid():
             asked = form.cleaned_data
             ids = [base.pk for base in asked["knowledge_bases"] or allowed]
-            context["found"] = explain(asked["question"], ids, [asked["earlier"]] if asked["earlier"] else [])
+            earlier = [asked["earlier"]] if asked["earlier"] else []
+            context["found"] = explain(asked["question"], ids, earlier, region=asked["region"])
         return page(self, request, "admin/knowledge/search_test.html", "检索测试", **context)

@@ -38,12 +38,12 @@ def hybrid(question: str, knowledge_base_ids: Sequence[int]) -> list[Article]:
 
 
 def keywords_alone(question: str, knowledge_base_ids: Sequence[int]) -> list[Article]:
-    collection = collection_of(knowledge_base_ids)
+    collection = collection_of(knowledge_base_ids, with_items=True)
     return _best(collection, collection.match(read_query(question, staff_glossary(knowledge_base_ids)).terms))
 
 
 def vectors_alone(question: str, knowledge_base_ids: Sequence[int]) -> list[Article]:
-    collection, meaning = collection_of(knowledge_base_ids), meanings_of([question])[0]
+    collection, meaning = collection_of(knowledge_base_ids, with_items=True), meanings_of([question])[0]
     return _best(collection, np.nan_to_num(meaning.closeness(collection, []))) if meaning and len(collection) else []
 
 

@@ -40,7 +40,7 @@ def embedder_state() -> EmbedderState:
 def warm_up() -> None:
     """Loads what the first question would otherwise wait for."""
     meanings_of([read_query(PROBE, {}).gist])
-    collection_of(list(KnowledgeBase.objects.values_list("pk", flat=True)))
+    collection_of(list(KnowledgeBase.objects.values_list("pk", flat=True)), with_items=True)
     if is_behind():
         logger.info("Some articles wait to be indexed; a background job will see to them.")
         schedule_catch_up()

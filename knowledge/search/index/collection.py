@@ -6,8 +6,9 @@ from functools import partial, reduce
 import numpy as np
 from numpy.typing import NDArray
 
-from knowledge.search.index.segments import Segment
-from knowledge.search.index.standing import Title, breadth, standing
+from knowledge.search.index.scope import Scope
+from knowledge.search.index.shelf import Shelf
+from knowledge.search.index.standing import breadth, standing
 from knowledge.search.question.query import Concept
 from knowledge.search.question.specificity import TELLING
 from knowledge.search.terms import FULL_WEIGHT, pairs, term_id, word_term
@@ -19,28 +20,13 @@ Rows = NDArray[np.intp]
 RARITY = 1.45
 
 
-class Shelf:
-    """One knowledge base's documents in force. Its segments may also hold rows that are no longer live."""
-
-    def __init__(
-        self, knowledge_base_id: int, segments: list[Segment], stamps: dict[int, int], titles: dict[int, Title]
-    ) -> None:
-        self.knowledge_base_id = knowledge_base_id
-        self.segments = segments
-        self.titles = titles
-        self.total = sum(stamps.values())
-        self.live = [
-            np.isin(segment.document_ids, [d for d, stamp in segment.stamps.items() if stamps.get(d) == stamp])
-            for segment in segments
-        ]
-
-
 class Collection:
     """Numbers the live articles of some shelves as rows, in reading order, and their documents from 0."""
 
-    def __init__(self, shelves: Sequence[Shelf]) -> None:
-        self.knowledge_base_ids = [shelf.knowledge_base_id for shelf in shelves]
-        parts = [part for shelf in shelves for part in zip(shelf.segments, shelf.live, strict=True)]
+    def __init__(self, shelves: Sequence[Shelf], scope: Scope) -> None:
+        self.knowledge_base_ids = sorted({shelf.knowledge_base_id for shelf in shelves})
+        self.scope = scope
+        parts = [part for shelf in shelves for part in shelf.parts(scope)]
         self._parts = [(segment, None if live.all() else live) for segment, live in parts]
         nothing = np.empty(0, np.int64)
         self.article_ids = np.concatenate([nothing, *(segment.article_ids[live] for segment, live in parts)])
@@ -50,11 +36,15 @@ class Collection:
         self.document_of = np.cumsum(is_first) - 1
         self.sizes = np.diff(self.first_rows, append=len(document_ids))
         self.document_ids: list[int] = document_ids[self.first_rows].tolist()
-        titles = {document: title for shelf in shelves for document, title in shelf.titles.items()}
-        self.titles = [titles[document] for document in self.document_ids]
-        self.standing = standing(self.titles, self.sizes.tolist())
+        entries = {document: entry for shelf in shelves for document, entry in shelf.entries.items()}
+        self.titles = [entries[document].title for document in self.document_ids]
+        self.stamps = {document: entries[document].stamp for document in self.document_ids}
+        items = [document for shelf in shelves if shelf.of_items for document in shelf.entries]
+        self.is_item = np.isin(self.document_ids, items)
+        wide = breadth(len(self.titles) - int(self.is_item.sum()))
+        self.standing = wide * standing(self.titles, self.sizes.tolist())
         # In a statute book the answer is as often in a general law as in one that names the subject.
-        self.literalness = np.array([1 - breadth(self.titles) * (title.rank is not None) for title in self.titles])
+        self.literalness = np.array([1 - wide * (title.rank is not None) for title in self.titles])
         self.by_name: dict[str, list[int]] = {}
         self.by_place: dict[str, list[int]] = {}
         for document, title in enumerate(self.titles):
@@ -73,6 +63,9 @@ class Collection:
         """Each article's row, or -1."""
         at = np.searchsorted(self._sorted_ids, article_ids).clip(max=len(self) - 1)
         return np.where(self._sorted_ids[at] == article_ids, self._by_id[at], -1)
+
+    def rows_in(self, document_id: int) -> list[int]:
+        return np.flatnonzero(self.document_of == self.document_ids.index(document_id)).tolist()
 
     def rows_with(self, term: str) -> Rows:
         found, offset = [np.empty(0, np.intp)], 0

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from knowledge.search.index.scope import Limits
 from knowledge.search.terms import POSTING
 
 
@@ -17,8 +18,11 @@ class Postings(NamedTuple):
 class Segment:
     """A row is an article. Rows are in reading order, a document's together."""
 
-    def __init__(self, stamps: dict[int, int], articles: Sequence[tuple[int, int, bytes | memoryview]]) -> None:
+    def __init__(
+        self, stamps: dict[int, int], articles: Sequence[tuple[int, int, bytes | memoryview]], limits: dict[int, Limits]
+    ) -> None:
         self.stamps = stamps
+        self.limits = limits  # by row, for the few that have any
         self.article_ids = np.array([article[0] for article in articles], dtype=np.int64)
         self.document_ids = np.array([article[1] for article in articles], dtype=np.int64)
         packed = np.frombuffer(b"".join(article[2] for article in articles), POSTING)

@@ -1,21 +1,28 @@
 """Each process's copy of the keyword index, checked against PostgreSQL at every search."""
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from django.db.models import Sum
+from django.db.models import F, Q, Sum
+from django.db.models.functions import Coalesce
+from django.utils import timezone
 
 from knowledge.models import Document, IndexedArticle
 from knowledge.models.documents import DocumentQuerySet
-from knowledge.search.index.collection import Collection, Shelf
+from knowledge.search.index.collection import Collection
+from knowledge.search.index.scope import Limits, Scope
 from knowledge.search.index.segments import Segment
+from knowledge.search.index.shelf import Entry, Shelf
 from knowledge.search.index.standing import read_title
 
 # Bounds the time and memory that one edit can cost a search.
 SEGMENT_DOCUMENTS = 400
 WAIT_SECONDS = 1.0
+_STAMP = F("indexed__stamp")
+# A document may move to another region without being indexed again.
+_CHECKSUM = _STAMP + (_STAMP.bitand(0xFFFFFF) + 1) * Coalesce("region", 0)
 
 
 @dataclass
@@ -24,26 +31,37 @@ class _Slot:
     lock: threading.Lock = field(default_factory=threading.Lock)
 
 
-_slots: dict[int, _Slot] = {}
+# A knowledge base's service items have a shelf of their own, so that its documents are ranked as if alone.
+_slots: dict[tuple[int, bool], _Slot] = {}
 
 
-def collection_of(knowledge_base_ids: Sequence[int]) -> Collection:
-    """The documents now in force in these knowledge bases."""
-    sums = _in_force(knowledge_base_ids).values_list("knowledge_base").annotate(Sum("indexed__stamp"))
-    return _collection(tuple(_shelf(knowledge_base, int(total)) for knowledge_base, total in sorted(sums)))
+def collection_of(
+    knowledge_base_ids: Sequence[int], regions: Set[int] | None = None, *, with_items: bool = False
+) -> Collection:
+    """What is now in force in these knowledge bases, in any of `regions` or in none."""
+    documents = _in_force(knowledge_base_ids) if with_items else _in_force(knowledge_base_ids).filter(item=None)
+    sums = documents.annotate(is_item=Q(item__isnull=False)).values_list("knowledge_base", "is_item")
+    shelves = tuple(
+        _shelf(base, is_item, int(total)) for base, is_item, total in sorted(sums.annotate(Sum=Sum(_CHECKSUM)))
+    )
+    present = frozenset().union(*(shelf.regions for shelf in shelves))
+    # Regions that see the same articles share a collection.
+    return _collection(
+        shelves, Scope(timezone.localdate(), None if regions is None or present <= regions else present & regions)
+    )
 
 
-@lru_cache(maxsize=16)
-def _collection(shelves: tuple[Shelf, ...]) -> Collection:
-    return Collection(shelves)
+@lru_cache(maxsize=32)
+def _collection(shelves: tuple[Shelf, ...], scope: Scope) -> Collection:
+    return Collection(shelves, scope)
 
 
 def _in_force(knowledge_base_ids: Sequence[int]) -> DocumentQuerySet:
     return Document.objects.in_force().filter(knowledge_base__in=knowledge_base_ids, indexed__isnull=False)
 
 
-def _shelf(knowledge_base_id: int, total: int) -> Shelf:
-    slot = _slots.setdefault(knowledge_base_id, _Slot())
+def _shelf(knowledge_base_id: int, of_items: bool, total: int) -> Shelf:
+    slot = _slots.setdefault((knowledge_base_id, of_items), _Slot())
     known = slot.shelf
     if known and known.total == total:
         return known
@@ -52,16 +70,17 @@ def _shelf(knowledge_base_id: int, total: int) -> Shelf:
         return known
     try:
         if not slot.shelf or slot.shelf.total != total:
-            slot.shelf = _refreshed(knowledge_base_id, slot.shelf.segments if slot.shelf else [])
+            slot.shelf = _refreshed(knowledge_base_id, of_items, slot.shelf.segments if slot.shelf else [])
             _collection.cache_clear()
         return slot.shelf
     finally:
         slot.lock.release()
 
 
-def _refreshed(knowledge_base_id: int, segments: list[Segment]) -> Shelf:
-    documents = list(_in_force([knowledge_base_id]).values_list("id", "indexed__stamp", "title"))
-    stamps = {document: stamp for document, stamp, _ in documents}
+def _refreshed(knowledge_base_id: int, of_items: bool, segments: list[Segment]) -> Shelf:
+    in_force = _in_force([knowledge_base_id]).filter(item__isnull=not of_items)
+    documents = list(in_force.values_list("id", "indexed__stamp", "title", "region", _CHECKSUM))
+    stamps = {document: stamp for document, stamp, *_ in documents}
     live = {segment: {d for d, stamp in segment.stamps.items() if stamps.get(d) == stamp} for segment in segments}
     kept = [segment for segment in segments if 2 * len(live[segment]) > len(segment.stamps)]
     missing = set(stamps).difference(*(live[segment] for segment in kept))
@@ -69,17 +88,20 @@ def _refreshed(knowledge_base_id: int, segments: list[Segment]) -> Shelf:
     while kept and len(live[kept[-1]]) <= min(len(missing), SEGMENT_DOCUMENTS - len(missing)):
         missing |= live[kept.pop()]
     loaded = list(_load({document: stamps[document] for document in missing}))
-    titles = {document: read_title(title) for document, _, title in documents}
-    return Shelf(knowledge_base_id, kept + loaded, stamps, titles)
+    entries = {pk: Entry(stamp, read_title(title), region) for pk, stamp, title, region, _ in documents}
+    return Shelf(knowledge_base_id, of_items, kept + loaded, entries, sum(document[-1] for document in documents))
 
 
 def _load(stamps: dict[int, int]) -> Iterator[Segment]:
     ordered = sorted(stamps)
     for start in range(0, len(ordered), SEGMENT_DOCUMENTS):
         documents = ordered[start : start + SEGMENT_DOCUMENTS]
-        rows = (
+        rows = list(
             IndexedArticle.objects.filter(article__document__in=documents)
             .order_by("article__document_id", "article__position", "article_id")
-            .values_list("article_id", "article__document_id", "terms")
+            .values_list(
+                "article_id", "article__document_id", "terms", *(f"article__{name}" for name in Limits._fields)
+            )
         )
-        yield Segment({document: stamps[document] for document in documents}, list(rows))
+        limits = {number: Limits(*row[3:]) for number, row in enumerate(rows) if any(row[3:])}
+        yield Segment({document: stamps[document] for document in documents}, [row[:3] for row in rows], limits)

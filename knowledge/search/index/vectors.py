@@ -5,7 +5,7 @@ from typing import Any
 
 from django.db import connection, transaction
 
-from knowledge.models import Article, Document, VectorSpace
+from knowledge.models import Article, Document, ServiceItem, VectorSpace
 from knowledge.search.embedding.embedder import Vectors
 from knowledge.search.index.collection import Collection
 from knowledge.search.index.spaces import TABLE, indexed_part
@@ -23,11 +23,12 @@ _NEAREST = f"""
     SELECT article_id FROM {TABLE} window_vector
     WHERE space_id = {{space}} AND (
         SELECT knowledge_base_id FROM {Article._meta.db_table} article
-        JOIN {Document._meta.db_table} document ON document.id = document_id
-        WHERE article.id = window_vector.article_id AND status = 'published'
+        JOIN {Document._meta.db_table} document ON document.id = article.document_id
+        WHERE article.id = window_vector.article_id AND status = 'published' {{items}}
     ) = ANY(%(knowledge_bases)s)
     ORDER BY {{stored}} <#> {{asked}} LIMIT {NEAREST}
 """
+_NO_ITEMS = f"AND NOT EXISTS (SELECT FROM {ServiceItem._meta.db_table} item WHERE item.document_id = document.id)"
 
 
 def literal(vector: Vectors) -> str:
@@ -52,7 +53,8 @@ def cosines(space: VectorSpace, vector: Vectors, collection: Collection, also: S
             articles = collection.article_ids.tolist()
         else:
             stored, question = indexed_part(space, "vector"), indexed_part(space, "%(vector)s::halfvec")
-            cursor.execute(_NEAREST.format(space=space.pk, stored=stored, asked=question), asked)
+            items = "" if collection.is_item.any() else _NO_ITEMS
+            cursor.execute(_NEAREST.format(space=space.pk, stored=stored, asked=question, items=items), asked)
             articles = [*also, *(article for (article,) in cursor.fetchall())]
         cursor.execute(_EXACT, asked | {"articles": "{" + ",".join(map(str, articles)) + "}"})
         return dict(cursor.fetchall())

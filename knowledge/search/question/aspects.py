@@ -1,16 +1,17 @@
 """Splits a question into its matter (居住证) and what is asked of it (要带啥, 花钱不). Plain Python."""
 
 import re
-import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache
-from importlib.resources import files
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from knowledge.search.word_lists import Patterns
 from knowledge.text.spelling import fold
 
+_PATTERNS = Patterns("aspects.toml")
+_QUESTION, _MORE = _PATTERNS.section("question"), _PATTERNS.section("more")
 _CLAUSE = re.compile(r"[^,.;:!?。…~\s]+\??")
 # The question stands at the end of a story, and a pasted page should cost no more than that.
 LAST_CHARACTERS = 300
@@ -54,8 +55,8 @@ def asks_for_more(text: str) -> bool:
     """Whether the whole message only asks to hear more of the last answer: 详细一点, 没看懂, 还有吗."""
     if len(text) > LONGEST_REQUEST_FOR_MORE:
         return False
-    rest, count = _pattern("more", "asks").subn("", fold(text))
-    return bool(count) and not re.search(r"\w", _pattern("more", "around").sub("", rest))
+    rest, count = _MORE["asks"].subn("", fold(text))
+    return bool(count) and not re.search(r"\w", _MORE["around"].sub("", rest))
 
 
 def _asking_clauses(text: str) -> list[tuple[int, str]]:
@@ -64,10 +65,10 @@ def _asking_clauses(text: str) -> list[tuple[int, str]]:
     run: list[tuple[int, str]] = []
     for found in reversed(list(_CLAUSE.finditer(fold(text[offset:])))):
         clause = found[0].rstrip("?")
-        if _pattern("question", "closing").fullmatch(clause):
+        if _QUESTION["closing"].fullmatch(clause):
             continue
-        tells = _pattern("question", "telling").match(found[0])
-        asks = _pattern("question", "asking").search(found[0])
+        tells = _QUESTION["telling"].match(found[0])
+        asks = _QUESTION["asking"].search(found[0])
         if (asks and not tells) or (not tells and _cues(clause, 0)):
             run.insert(0, (offset + found.start(), clause))
         elif run:
@@ -85,7 +86,7 @@ def _cues(clause: str, offset: int) -> list[_Cue]:
         following = kept[0].start if kept else len(clause)
         if not cue.is_name:
             kept.insert(0, cue)
-        elif _pattern("question", "after_a_name").fullmatch(clause, cue.end, following):
+        elif _QUESTION["after_a_name"].fullmatch(clause, cue.end, following):
             kept.insert(0, cue._replace(end=following))
     # In 地址在哪 and 费用要多少钱 the name says what is asked, and so it does in 电话在哪.
     for index in range(1, len(kept)):
@@ -107,22 +108,12 @@ def _aspects() -> list[tuple[Aspect, list[tuple[re.Pattern[str], bool]], re.Patt
     return [
         (
             Aspect(name),
-            [(_compiled(source), kind == "names") for kind in ("asks", "names") for source in cues.get(kind, [])],
-            _compiled(cues["unless"]) if "unless" in cues else None,
+            [
+                (_PATTERNS.compile(source), kind == "names")
+                for kind in ("asks", "names")
+                for source in cues.get(kind, [])
+            ],
+            _PATTERNS.compile(cues["unless"]) if "unless" in cues else None,
         )
-        for name, cues in _table()["aspects"].items()
+        for name, cues in _PATTERNS.table["aspects"].items()
     ]
-
-
-@cache
-def _pattern(section: str, name: str) -> re.Pattern[str]:
-    return _compiled(_table()[section][name])
-
-
-def _compiled(source: str) -> re.Pattern[str]:
-    return re.compile(re.sub(r"\{([a-z]+)\}", lambda part: f"(?:{_table()['parts'][part[1]]})", source))
-
-
-@cache
-def _table() -> dict[str, Any]:
-    return tomllib.loads(files("knowledge.search").joinpath("data", "aspects.toml").read_text(encoding="utf-8"))

@@ -9,6 +9,7 @@ from itertools import groupby
 
 import rjieba
 
+from knowledge.search.question.aspects import Asked, read_aspects
 from knowledge.search.question.glossary import Glossary, translations
 from knowledge.search.question.specificity import specificity
 from knowledge.search.terms import clause_term, pairs, word_term
@@ -58,6 +59,10 @@ class Query:
         words = tuple(dict.fromkeys(self.words + later.words))
         translated = {**self.translations, **later.translations}
         return Query(f"{self.text} {later.text}", words, translated, self.terms | later.terms)
+
+    @cached_property
+    def asked(self) -> Asked:
+        return read_aspects(self.text)
 
     @cached_property
     def concepts(self) -> list[Concept]:

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from knowledge.models import Article, Document
 from knowledge.search.hits import Hit
 from knowledge.search.index.collection import Collection
+from knowledge.search.index.scope import limits_of
 from knowledge.search.question.query import Query
 from knowledge.search.ranking.meaning import Meaning
 from knowledge.search.ranking.phrases import reconsidered
 from knowledge.search.ranking.scoring import Context, rank
+from knowledge.search.ranking.sides import Wanted
 
 RECONSIDERED = 30
 
@@ -32,7 +34,7 @@ def candidates(
         if row in articles:
             reasons = {name: float(part[place]) for name, part in ranking.parts.items()}
             hits[row] = Hit(articles[row], sum(reasons.values()), reasons)
-    return Candidates(reconsidered(collection, query, hits), ranking.closeness)
+    return Candidates(reconsidered(collection, Wanted(query, context.questions), hits), ranking.closeness)
 
 
 def articles_at(collection: Collection, rows: Sequence[int]) -> dict[int, Article]:
@@ -47,5 +49,6 @@ def articles_at(collection: Collection, rows: Sequence[int]) -> dict[int, Articl
     for row, pk in zip(rows, ids, strict=True):
         if (article := articles.get(pk)) and article.document_id in documents:
             article.document = documents[article.document_id]
-            found[row] = article
+            if collection.scope.admits(limits_of(article), article.document.region_id):
+                found[row] = article
     return found

@@ -9,9 +9,11 @@ import rjieba
 
 from knowledge.search.index.collection import Collection
 from knowledge.search.question.glossary import Glossary
+from knowledge.search.question.matter import is_vague, papers_handled, papers_named, particulars, treats
 from knowledge.search.question.query import Concept, Query, read_query
 from knowledge.search.ranking.candidates import Candidates, candidates
 from knowledge.search.ranking.meaning import Meaning, meanings_of
+from knowledge.search.ranking.papers import about_the_paper
 from knowledge.search.ranking.relevance import THRESHOLD, relevance
 from knowledge.search.ranking.scoring import Context, places_in
 from knowledge.search.word_lists import data_lines
@@ -33,7 +35,16 @@ class Turn:
     context: Context
     found: Candidates
     relevance: float
-    follows_up: bool
+    depth: int  # how many earlier questions it leans on
+
+    @property
+    def follows_up(self) -> bool:
+        return self.depth > 0
+
+    @property
+    def is_vague(self) -> bool:
+        """Neither the question nor any that it leans on says which matter it is about."""
+        return not self.context.questions and is_vague(self.query)
 
 
 @cache
@@ -56,26 +67,39 @@ def _has_cue(query: Query) -> bool:
 class Conversation:
     collection: Collection
     glossary: Glossary
+    region_names: Sequence[str] = ()
 
     def last_turn(self, queries: Sequence[Query]) -> Turn:
         first, *later = zip(queries, meanings_of([query.gist for query in queries]), strict=True)
-        turn = self._turn(*first, Context(), follows_up=False)
+        home = tuple(name for name in self.region_names if name in self.collection.by_place)
+        turn = self._turn(*first, Context(home=home))
         for query, meaning in later:
             turn = self._next_turn(query, meaning, turn)
         return turn
 
-    def _turn(self, query: Query, meaning: Meaning | None, context: Context, follows_up: bool) -> Turn:
+    def _turn(self, query: Query, meaning: Meaning | None, context: Context, depth: int = 0) -> Turn:
         found = candidates(self.collection, query, meaning, context)
-        return Turn(query, meaning, context, found, relevance(self.collection, query, found), follows_up)
+        found = replace(found, hits=about_the_paper(query, found.hits))
+        return Turn(query, meaning, context, found, relevance(self.collection, query, found), depth)
 
     def _next_turn(self, query: Query, meaning: Meaning | None, last: Turn) -> Turn:
         # A place, once named, holds through changes of topic.
-        context = Context(places=places_in(self.collection, last.query.text) or last.context.places)
+        context = Context(
+            places=places_in(self.collection, last.query.text) or last.context.places, home=last.context.home
+        )
         if not any(cue in query.text[:OPENING] for cue in _cues("new_topic")):
-            follow = self._after_answer if last.relevance >= THRESHOLD and last.found.hits else self._after_refusal
+            is_answered = last.relevance >= THRESHOLD and last.found.hits
+            follow = self._after_menu if last.is_vague else self._after_answer if is_answered else self._after_refusal
             if turn := follow(query, meaning, context, last):
                 return turn
-        return self._turn(query, meaning, context, follows_up=False)
+        return self._turn(query, meaning, context)
+
+    def _after_menu(self, query: Query, meaning: Meaning | None, context: Context, last: Turn) -> Turn | None:
+        """居住证, in reply to which matter 需要带什么材料 is about, asks for its materials."""
+        if query.asked.aspects or len(particulars(query)) > 2 or not self._subjects(query):
+            return None
+        asked = read_query(f"{query.text.rstrip('?。')}{last.query.text}", self.glossary)
+        return self._turn(asked, meanings_of([asked.gist])[0], context, last.depth + 1)
 
     def _after_refusal(self, query: Query, meaning: Meaning | None, context: Context, last: Turn) -> Turn | None:
         """要多少钱 after a question that was out of scope is still about that, not about whatever has a fee."""
@@ -83,14 +107,22 @@ class Conversation:
             return self._asked_again(query, context, last, "")
         if len(query.text) > OPENING and not _has_cue(query):
             return None
-        return self._turn(last.query.joined(query), meaning and meaning.leaning(last.meaning, 1.0), context, True)
+        return self._turn(
+            last.query.joined(query), meaning and meaning.leaning(last.meaning, 1.0), context, last.depth + 1
+        )
 
     def _after_answer(self, query: Query, meaning: Meaning | None, context: Context, last: Turn) -> Turn | None:
         documents = self._documents(last)
         leading = max(documents, key=documents.__getitem__)
         title = normalize(self.collection.titles[leading].text)
         known = [concept for concept in query.concepts if self.collection.mentions(leading, concept.spellings)]
-        subjects = self._subjects(query)
+        handled = papers_handled(query)
+        if any(paper.presence(f"{title} {last.query.text} {last.context.questions}") < 1 for paper in handled):
+            return self._asked_again(query, context, last, title)
+        brought = [
+            paper for paper in papers_named(query) if paper in known and not treats(query.text, paper.spellings[0])
+        ]
+        subjects = [concept for concept in self._subjects(query) if concept not in brought]
         new = [concept for concept in subjects if concept.presence(f"{title} {last.query.text}") < 1]
         moved = places_in(self.collection, query.text)
         replaces = moved or any(concept not in known or self.collection.is_titled(concept) for concept in new)
@@ -103,9 +135,21 @@ class Conversation:
         if straying > STRAYING[cued] or any(concept not in known for concept in new) or (subjects and not cued):
             return None
         terms = {term: FADING * weight for term, weight in last.context.terms.items()} | last.query.terms
-        context = replace(context, terms=terms, documents={} if moved else documents)
+        context = replace(
+            context,
+            terms=terms,
+            documents={} if moved else documents,
+            questions=f"{last.context.questions} {last.query.text}",
+        )
         meaning = meaning and meaning.leaning(last.meaning, EARLIER_MEANING)
-        return Turn(query, meaning, context, candidates(self.collection, query, meaning, context), last.relevance, True)
+        return Turn(
+            query,
+            meaning,
+            context,
+            candidates(self.collection, query, meaning, context),
+            last.relevance,
+            last.depth + 1,
+        )
 
     def _subjects(self, query: Query) -> list[Concept]:
         return [concept for concept in query.concepts if concept.subject or self.collection.is_titled(concept)]
@@ -127,4 +171,4 @@ class Conversation:
             context = replace(context, terms=last.context.terms)
         rest = re.sub("|".join(map(re.escape, [word for word in old if word not in query.text])), "", last.query.text)
         asked = read_query((short[1] or short[2]) + rest, self.glossary)
-        return self._turn(asked, meanings_of([asked.gist])[0], context, follows_up=True)
+        return self._turn(asked, meanings_of([asked.gist])[0], context, last.depth + 1)

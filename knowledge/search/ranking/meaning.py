@@ -45,6 +45,10 @@ class Meaning:
         rows, values = collection.rows_of(list(by_article)), np.fromiter(by_article.values(), float)
         closeness = np.full(len(collection), np.nan)
         closeness[rows[rows >= 0]] = values[rows >= 0]
+        if collection.is_item.any():
+            # Only an item's name has a vector, and it speaks for all the item's fields.
+            of_names = np.fmax.reduceat(closeness, collection.first_rows)[collection.document_of]
+            closeness = np.where(collection.is_item[collection.document_of], of_names, closeness)
         return (closeness - self.space.unrelated) / (max(self._contrast, USUAL_CONTRAST) * self._range)
 
 

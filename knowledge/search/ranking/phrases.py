@@ -3,20 +3,27 @@
 import math
 import re
 
+from knowledge.models import Article
 from knowledge.search.hits import Hit
 from knowledge.search.index.collection import Collection
-from knowledge.search.question.query import Query
 from knowledge.search.ranking.named_articles import referred_rows
+from knowledge.search.ranking.sides import Wanted
 
 PHRASES, REFERRED, DEFINITION, PREAMBLE = 0.9, 0.3, 0.12, -0.3
 REFERRING = 5
 _PREAMBLE = re.compile(r"为.{0,200}制定本")
 _DEFINITION = re.compile("是指|所称")
+_FORMALITY = re.compile(r"本(?:法|条例|办法|规定|细则|通知|指南)(?:自.{0,20}[施执]行|由.{0,20}解释|只用于)")
 
 
-def reconsidered(collection: Collection, query: Query, hits: dict[int, Hit]) -> list[Hit]:
+def is_formality(article: Article) -> bool:
+    """An article about the document itself, which tells a citizen nothing of their matter."""
+    return bool(_PREAMBLE.match(article.text) or _FORMALITY.search(article.text[:60]))
+
+
+def reconsidered(collection: Collection, wanted: Wanted, hits: dict[int, Hit]) -> list[Hit]:
     """`hits` are by row, best first."""
-    text = query.text[-200:]
+    text = wanted.query.text[-200:]
     triples = {text[start : start + 3] for start in range(len(text) - 2)}
     leaders = list(hits.values())[:REFERRING]
     referred = {
@@ -25,7 +32,8 @@ def reconsidered(collection: Collection, query: Query, hits: dict[int, Hit]) -> 
         for row in referred_rows(collection, hit.article)
     }
     result = []
-    for row, hit in hits.items():
+    sides = wanted.parts([hit.article for hit in hits.values()])
+    for (row, hit), side in zip(hits.items(), sides, strict=True):
         article = hit.article
         words = f"{article.clause}\n{article.text}\n{article.phrasings}"
         parts = {
@@ -34,6 +42,6 @@ def reconsidered(collection: Collection, query: Query, hits: dict[int, Hit]) -> 
             "定义": DEFINITION * bool(_DEFINITION.search(article.text)),
             "立法目的": PREAMBLE * bool(_PREAMBLE.match(article.text)),
         }
-        reasons = {name: part for name, part in (hit.reasons | parts).items() if part}
+        reasons = {name: part for name, part in (hit.reasons | parts | side).items() if part}
         result.append(Hit(article, sum(reasons.values()), reasons))
     return sorted(result, key=lambda hit: -hit.score)

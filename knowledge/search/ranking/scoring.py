@@ -25,6 +25,8 @@ class Context:
     terms: dict[str, float] = field(default_factory=dict)
     documents: dict[int, float] = field(default_factory=dict)  # from 0 to 1, by the collection's numbers
     places: tuple[str, ...] = ()
+    home: tuple[str, ...] = ()  # the places in titles that are the asker's region or above it
+    questions: str = ""  # those that it follows up
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,7 @@ def rank(collection: Collection, query: Query, meaning: Meaning | None, context:
     by_document = _document_parts(collection, query, keywords, context)
     words = keywords if earlier is None else keywords + earlier
     rows = _candidates(words, np.repeat(np.sum(list(by_document.values()), axis=0), collection.sizes))
-    closeness = meaning.closeness(collection, collection.article_ids[rows].tolist()) if meaning else None
+    closeness = meaning.closeness(collection, _embedded(collection, rows)) if meaning else None
     if closeness is not None and not np.isnan(closeness).all():
         rows = np.union1d(rows, np.flatnonzero(closeness > 0))
         # An article that waits for its vector is taken to be as close as most candidates.
@@ -68,6 +70,14 @@ def places_in(collection: Collection, text: str) -> tuple[str, ...]:
     return tuple(place for place in collection.by_place if place in text)
 
 
+def _embedded(collection: Collection, rows: Rows) -> list[int]:
+    """The ids of the articles whose vectors tell how close these rows are. An item's are with its oldest field."""
+    documents = np.unique(collection.document_of[rows])
+    items = documents[collection.is_item[documents]]
+    oldest = np.minimum.reduceat(collection.article_ids, collection.first_rows)[items] if len(items) else []
+    return [*collection.article_ids[rows].tolist(), *map(int, oldest)]
+
+
 def _scaled(scores: Scores) -> Scores:
     return scores / max(float(scores.max()), 1e-9)
 
@@ -83,7 +93,7 @@ def _document_parts(collection: Collection, query: Query, keywords: Scores, cont
     for concept in query.concepts:
         if concept.subject:
             subject[collection.named_after(concept)] = NAMED_SUBJECT
-    if places := places_in(collection, query.text) or context.places:
+    if places := (places_in(collection, query.text) or context.places) + context.home:
         # A province's rules may well hold in the city that was named.
         local[[bool(title.places) and not title.is_provincial for title in collection.titles]] = -NAMED_PLACE
         for place in places:

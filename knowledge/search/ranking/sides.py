@@ -1,0 +1,111 @@
+"""Where every article repeats the subject, what counts is which side of it an article settles, and at what stage."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from knowledge.models import Article
+from knowledge.search.question.aspects import Aspect
+from knowledge.search.question.matter import PATTERNS, WORDS, particulars, stages_in
+from knowledge.search.question.query import Concept, Query
+from knowledge.search.terms import label_of
+
+ASKED_SIDE, OTHER_STAGE, UNASKED_PENALTY = 0.7, -0.5, -0.1
+# 怎么办理 asks for these, though for none of them in particular.
+_OF_APPLYING = {Aspect.CONDITIONS: 0.6, Aspect.MATERIALS: 0.6, Aspect.PLACE: 0.5, Aspect.STEPS: 0.5}
+# The more else a question says, the less its asking words decide.
+DILUTION = 0.3
+APART_FROM_SUBJECT, UNNAMED = 0.6, 0.3
+LOOKED_AT = 600
+_SIDES = {
+    name: {kind: PATTERNS.compile(source) for kind, source in side.items()}
+    for name, side in PATTERNS.table["sides"].items()
+}
+_PUNCTUATION = str.maketrans("，：；（）％？", ",:;()%?")
+_HOW = re.compile("(?:怎么|怎样|如何|咋)(?:办理|申请|申领|申办|办|领)|(?:想|要)(?:办|申请|申领)")
+
+
+def settles(article: Article, side: str) -> bool:
+    patterns = _SIDES[side]
+    return bool(patterns["heading"].search(label_of(article)) or patterns["text"].search(_plain(article.text)))
+
+
+@dataclass(frozen=True)
+class Wanted:
+    query: Query
+    earlier: str = ""  # the questions that it follows up
+
+    def parts(self, articles: Sequence[Article]) -> list[dict[str, float]]:
+        """Matter first: the right side of another matter earns little."""
+        if not self._sides:
+            return [{} for _ in articles]
+        held = [UNNAMED + self._matter_held(article) for article in articles]
+        return [self._parts(article, own / max(held)) for article, own in zip(articles, held, strict=True)]
+
+    def _matter_held(self, article: Article) -> float:
+        words = f"{article.document.title} {article.clause} {article.phrasings} {article.text}"
+        return sum(c.weight for c in self._particulars if any(spelling in words for spelling in c.spellings[:2]))
+
+    def _parts(self, article: Article, on_the_matter: float) -> dict[str, float]:
+        label, text = label_of(article), _plain(article.text)
+        found = [weight * self._evidence(side, label, text) for side, weight in self._sides.items()]
+        is_penalty = "penalty" not in self._sides and _SIDES["penalty"]["text"].search(text)
+        return {
+            "所问的方面": ASKED_SIDE * self._focus * on_the_matter * max(found),
+            "不是所问的环节": OTHER_STAGE * self._focus * self._is_of_another_stage(label, text),
+            "没有问到的处罚": UNASKED_PENALTY * bool(is_penalty),
+        }
+
+    @cached_property
+    def _sides(self) -> dict[str, float]:
+        last = self.query.text[-40:]
+        asked = [
+            *self.query.asked.aspects,
+            *(n for n, side in _SIDES.items() if "asks" in side and side["asks"].search(last)),
+        ]
+        if not asked and _HOW.search(last) and not stages_in(self.query.text) and len(self._particulars) <= 2:
+            return {str(aspect): weight for aspect, weight in _OF_APPLYING.items()}
+        return dict.fromkeys(asked, 1.0)
+
+    @cached_property
+    def _particulars(self) -> list[Concept]:
+        return particulars(self.query)
+
+    @cached_property
+    def _focus(self) -> float:
+        return 1 / (1 + DILUTION * max(0, sum(concept.weight for concept in self._particulars) - 1))
+
+    @cached_property
+    def _subjects(self) -> list[str]:
+        return [word for concept in self.query.concepts if concept.subject for word in concept.spellings[:2]]
+
+    @cached_property
+    def _stages(self) -> frozenset[str]:
+        """Empty for a first application, which is what people mean unless they say otherwise."""
+        officials = " ".join(words[0] for words in self.query.translations.values())
+        own = stages_in(f"{self.query.text} {officials}")
+        return own if own or WORDS["applying"].search(self.query.text) else stages_in(self.earlier)
+
+    def _evidence(self, side: str, label: str, text: str) -> float:
+        patterns = _SIDES[side]
+        if patterns["heading"].search(label):
+            return 1.0
+        if not (found := patterns["text"].search(text)):
+            return 0.0
+        sentence = text[text.rfind("。", 0, found.start()) + 1 : (text + "。").index("。", found.end())]
+        is_together = not self._subjects or any(word in sentence for word in self._subjects)
+        return 1.0 if is_together else APART_FROM_SUBJECT
+
+    def _is_of_another_stage(self, label: str, text: str) -> bool:
+        if self._sides.keys().isdisjoint(Aspect):
+            return False
+        opening = label + text.partition("。")[0]
+        if not self._stages:
+            return bool(stages_in(opening)) and not WORDS["applying"].search(opening)
+        own = stages_in(label + text) - {"holding"}
+        return bool(own) and own.isdisjoint(self._stages)
+
+
+def _plain(text: str) -> str:
+    return text[:LOOKED_AT].translate(_PUNCTUATION)
