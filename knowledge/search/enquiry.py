@@ -139,9 +139,8 @@ class Enquiry:
         last = replace(self, cited=()).answer(earlier[real[-1]], earlier[: real[-1]], page)
         if any(hit.text for hit in last.retrieval.hits[:1]) or not (last.retrieval.hits or self.cited):
             return replace(last, retrieval=replace(last.retrieval, follows_up=True))
-        ranked = last.retrieval.hits + last.retrieval.further
         cited = self.cited or [hit.article.pk for hit in last.retrieval.hits[:MORE]]
-        found = more_of(self.collection, cited, ranked)
+        found = more_of(self.collection, cited, last.retrieval.hits)
         return Explanation(found, query, found.hits)
 
     def _turn(self, queries: list[Query]) -> Turn:

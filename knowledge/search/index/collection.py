@@ -47,7 +47,10 @@ class Collection:
         self.literalness = np.array([1 - wide * (title.rank is not None) for title in self.titles])
         self.by_name: dict[str, list[int]] = {}
         self.by_place: dict[str, list[int]] = {}
+        self.by_matter: dict[str, list[int]] = {}
         for document, title in enumerate(self.titles):
+            if len(title.matter) > 2:
+                self.by_matter.setdefault(title.matter, []).append(document)
             for name in title.names:
                 self.by_name.setdefault(name, []).append(document)
             for place in title.places:

@@ -12,7 +12,11 @@ from knowledge.search.word_lists import Patterns, word_list
 PATTERNS = Patterns("matters.toml")
 WORDS = PATTERNS.section("words")
 _STAGES = PATTERNS.section("stages")
-_BEFORE = 16
+SIDES = {
+    name: {kind: PATTERNS.compile(source) for kind, source in side.items()}
+    for name, side in PATTERNS.table["sides"].items()
+}
+_BEFORE, _LAST = 16, 30
 
 
 class Point(NamedTuple):
@@ -24,11 +28,14 @@ class Point(NamedTuple):
 
 
 def particulars(query: Query) -> list[Concept]:
-    return [
-        concept
-        for concept in query.concepts
-        if concept.spellings[0] in query.asked.matter and not WORDS["general"].fullmatch(concept.spellings[0])
-    ]
+    matter = query.asked.matter
+    return [c for c in query.concepts if c.spellings[0] in matter and not WORDS["general"].fullmatch(c.spellings[0])]
+
+
+def sides_asked(query: Query) -> list[str]:
+    """Its aspects, and what else people ask of a rule at the end of a question: 会罚吗, 不服怎么办."""
+    others = (name for name, side in SIDES.items() if "asks" in side and side["asks"].search(query.text[-_LAST:]))
+    return [*query.asked.aspects, *others]
 
 
 def is_vague(query: Query) -> bool:

@@ -34,7 +34,7 @@ def candidates(
         if row in articles:
             reasons = {name: float(part[place]) for name, part in ranking.parts.items()}
             hits[row] = Hit(articles[row], sum(reasons.values()), reasons)
-    return Candidates(reconsidered(collection, Wanted(query, context.questions), hits), ranking.closeness)
+    return Candidates(reconsidered(collection, Wanted(query, context.topic), hits), ranking.closeness)
 
 
 def articles_at(collection: Collection, rows: Sequence[int]) -> dict[int, Article]:

@@ -9,7 +9,7 @@ import rjieba
 
 from knowledge.search.index.collection import Collection
 from knowledge.search.question.glossary import Glossary
-from knowledge.search.question.matter import is_vague, papers_handled, papers_named, particulars, treats
+from knowledge.search.question.matter import is_vague, papers_handled, papers_named, particulars, sides_asked, treats
 from knowledge.search.question.query import Concept, Query, read_query
 from knowledge.search.ranking.candidates import Candidates, candidates
 from knowledge.search.ranking.meaning import Meaning, meanings_of
@@ -44,7 +44,7 @@ class Turn:
     @property
     def is_vague(self) -> bool:
         """Neither the question nor any that it leans on says which matter it is about."""
-        return not self.context.questions and is_vague(self.query)
+        return not self.context.topic and is_vague(self.query)
 
 
 @cache
@@ -116,8 +116,9 @@ class Conversation:
         leading = max(documents, key=documents.__getitem__)
         title = normalize(self.collection.titles[leading].text)
         known = [concept for concept in query.concepts if self.collection.mentions(leading, concept.spellings)]
-        handled = papers_handled(query)
-        if any(paper.presence(f"{title} {last.query.text} {last.context.questions}") < 1 for paper in handled):
+        topic = last.context.topic.joined(last.query) if last.context.topic else last.query
+        in_hand = " ".join([title, *(word for paper in papers_handled(topic) for word in paper.spellings)])
+        if any(paper.presence(in_hand) < 1 for paper in papers_handled(query)):
             return self._asked_again(query, context, last, title)
         brought = [
             paper for paper in papers_named(query) if paper in known and not treats(query.text, paper.spellings[0])
@@ -129,27 +130,25 @@ class Conversation:
         if replaces and (turn := self._asked_again(query, context, last, title)):
             return turn
         cued = _has_cue(query)
+        # 多久有回音 asks about a side of something, and names nothing else that it could be.
+        leans = cued or bool(sides_asked(query) and not subjects)
         # The glossary's phrases, such as 多久能拿, are things asked of any service, whether its document says or not.
-        strange = [c for c in query.concepts if c not in known and c.spellings[0] not in query.translations]
+        strange = [c for c in particulars(query) if c not in known and c.spellings[0] not in query.translations]
         straying = sum(concept.weight for concept in strange) - 2 * sum(concept.weight for concept in known)
-        if straying > STRAYING[cued] or any(concept not in known for concept in new) or (subjects and not cued):
+        if straying > STRAYING[leans] or any(concept not in known for concept in new) or (subjects and not cued):
             return None
         terms = {term: FADING * weight for term, weight in last.context.terms.items()} | last.query.terms
         context = replace(
             context,
             terms=terms,
             documents={} if moved else documents,
-            questions=f"{last.context.questions} {last.query.text}",
+            topic=topic,
+            row=int(self.collection.rows_of([last.found.hits[0].article.pk])[0]),
         )
         meaning = meaning and meaning.leaning(last.meaning, EARLIER_MEANING)
-        return Turn(
-            query,
-            meaning,
-            context,
-            candidates(self.collection, query, meaning, context),
-            last.relevance,
-            last.depth + 1,
-        )
+        found = candidates(self.collection, query, meaning, context)
+        found = replace(found, hits=about_the_paper(topic, found.hits) or found.hits)
+        return Turn(query, meaning, context, found, last.relevance, last.depth + 1)
 
     def _subjects(self, query: Query) -> list[Concept]:
         return [concept for concept in query.concepts if concept.subject or self.collection.is_titled(concept)]
@@ -158,7 +157,15 @@ class Conversation:
         """The documents that the last answer drew on, the first at 1."""
         hits = last.found.hits[2::-1]
         numbers = self.collection.document_of[self.collection.rows_of([hit.article.pk for hit in hits])].tolist()
-        return {n: max(0.0, 1 - 2 * (hits[-1].score - hit.score)) for n, hit in zip(numbers, hits, strict=True)}
+        drawn = {n: max(0.0, 1 - 2 * (hits[-1].score - hit.score)) for n, hit in zip(numbers, hits, strict=True)}
+        # A rule and its FAQ are about one matter, and the next answer may be in either.
+        leading = self.collection.titles[numbers[-1]]
+        kin = [
+            n
+            for n in self.collection.by_matter.get(leading.matter, [])
+            if self.collection.titles[n].places == leading.places
+        ]
+        return {numbers[-1]: 1.0} | drawn | dict.fromkeys(kin, 1.0)
 
     def _asked_again(self, query: Query, context: Context, last: Turn, title: str) -> Turn | None:
         """After 居住证要多少钱, 那护照呢 asks 护照要多少钱, and 那白河呢 asks the same of another place."""

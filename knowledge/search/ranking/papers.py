@@ -18,7 +18,7 @@ def about_the_paper(query: Query, hits: list[Hit]) -> list[Hit]:
         return hits
     headings = {hit.article.pk: _heading(hit.article) for hit in hits}
     texts = {hit.article.pk: normalize(hit.article.text) for hit in hits}
-    names = [name for paper in papers for name in paper.spellings[:2]]
+    names = [name for paper in papers for at, name in enumerate(paper.spellings) if at < 2 or is_paper(name)]
     treating = [
         hit for hit in hits if any(n in headings[hit.article.pk] or treats(texts[hit.article.pk], n) for n in names)
     ]

@@ -11,6 +11,7 @@ from knowledge.search.ranking.sides import Wanted
 
 PHRASES, REFERRED, DEFINITION, PREAMBLE = 0.9, 0.3, 0.12, -0.3
 REFERRING = 5
+REPEATED_WORDS = 0.3
 _PREAMBLE = re.compile(r"为.{0,200}制定本")
 _DEFINITION = re.compile("是指|所称")
 _FORMALITY = re.compile(r"本(?:法|条例|办法|规定|细则|通知|指南)(?:自.{0,20}[施执]行|由.{0,20}解释|只用于)")
@@ -31,6 +32,7 @@ def reconsidered(collection: Collection, wanted: Wanted, hits: dict[int, Hit]) -
         for hit in reversed(leaders)
         for row in referred_rows(collection, hit.article)
     }
+    wording = REPEATED_WORDS if any(wanted.is_all_in(hit.article.document.title) for hit in leaders) else 1.0
     result = []
     sides = wanted.parts([hit.article for hit in hits.values()])
     for (row, hit), side in zip(hits.items(), sides, strict=True):
@@ -42,6 +44,8 @@ def reconsidered(collection: Collection, wanted: Wanted, hits: dict[int, Hit]) -
             "定义": DEFINITION * bool(_DEFINITION.search(article.text)),
             "立法目的": PREAMBLE * bool(_PREAMBLE.match(article.text)),
         }
-        reasons = {name: part for name, part in (hit.reasons | parts | side).items() if part}
+        parts = hit.reasons | parts | side
+        parts |= {name: wording * parts[name] for name in ("关键词", "连续的字句")}
+        reasons = {name: part for name, part in parts.items() if part}
         result.append(Hit(article, sum(reasons.values()), reasons))
     return sorted(result, key=lambda hit: -hit.score)

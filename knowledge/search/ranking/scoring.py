@@ -13,8 +13,8 @@ CANDIDATES = 200
 # Each weight is against 1 for the best keyword match.
 MEANING, DOCUMENT, NEIGHBOURS, EARLY = 0.8, 0.15, 0.2, 0.1
 NAMED_LAW, NAMED_SUBJECT, MENTION, NAMED_PLACE = 0.1, 0.3, 0.4, 0.25
-EARLIER_WORDS, EARLIER_DOCUMENT = 0.4, 1.0
-REACH = 3
+EARLIER_WORDS, EARLIER_DOCUMENT, NEAR_LAST = 0.4, 1.0, 0.3
+REACH, SPREAD = 3, 8
 PLACE = "地区"
 
 
@@ -26,7 +26,8 @@ class Context:
     documents: dict[int, float] = field(default_factory=dict)  # from 0 to 1, by the collection's numbers
     places: tuple[str, ...] = ()
     home: tuple[str, ...] = ()  # the places in titles that are the asker's region or above it
-    questions: str = ""  # those that it follows up
+    topic: Query | None = None  # the questions that it follows up, as one
+    row: int | None = None  # of the last answer's first article
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,10 @@ def rank(collection: Collection, query: Query, meaning: Meaning | None, context:
         "上文的用词": np.zeros(len(rows)) if earlier is None else earlier[rows],
         **{name: part[documents] for name, part in by_document.items()},
     }
+    if context.row is not None:
+        is_same = documents == collection.document_of[context.row]
+        distance = np.abs(rows - context.row)
+        parts["上文条文的前后"] = NEAR_LAST * (is_same & (distance > 0)) * np.exp(-distance / SPREAD)
     parts["相邻条文"] = NEIGHBOURS * _neighbours(rows, documents, np.sum(list(parts.values()), axis=0))
     # Laws give their general rules first, and penalties and transitions last.
     parts["靠前的条文"] = EARLY * (1 - (rows - collection.first_rows[documents]) / collection.sizes[documents].clip(20))
@@ -93,6 +98,9 @@ def _document_parts(collection: Collection, query: Query, keywords: Scores, cont
     for concept in query.concepts:
         if concept.subject:
             subject[collection.named_after(concept)] = NAMED_SUBJECT
+    subject[[d for matter, documents in collection.by_matter.items() if matter in query.text for d in documents]] = (
+        NAMED_SUBJECT
+    )
     if places := (places_in(collection, query.text) or context.places) + context.home:
         # A province's rules may well hold in the city that was named.
         local[[bool(title.places) and not title.is_provincial for title in collection.titles]] = -NAMED_PLACE

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from knowledge.models import Article
 from knowledge.search.question.aspects import Aspect
-from knowledge.search.question.matter import PATTERNS, WORDS, particulars, stages_in
+from knowledge.search.question.matter import SIDES, WORDS, particulars, sides_asked, stages_in
 from knowledge.search.question.query import Concept, Query
 from knowledge.search.terms import label_of
 
@@ -17,24 +17,21 @@ _OF_APPLYING = {Aspect.CONDITIONS: 0.6, Aspect.MATERIALS: 0.6, Aspect.PLACE: 0.5
 # The more else a question says, the less its asking words decide.
 DILUTION = 0.3
 APART_FROM_SUBJECT, UNNAMED = 0.6, 0.3
+EARLIER_MATTER = 0.5
 LOOKED_AT = 600
-_SIDES = {
-    name: {kind: PATTERNS.compile(source) for kind, source in side.items()}
-    for name, side in PATTERNS.table["sides"].items()
-}
+SIDE, STAGE = "所问的方面", "不是所问的环节"
 _PUNCTUATION = str.maketrans("，：；（）％？", ",:;()%?")
-_HOW = re.compile("(?:怎么|怎样|如何|咋)(?:办理|申请|申领|申办|办|领)|(?:想|要)(?:办|申请|申领)")
 
 
 def settles(article: Article, side: str) -> bool:
-    patterns = _SIDES[side]
+    patterns = SIDES[side]
     return bool(patterns["heading"].search(label_of(article)) or patterns["text"].search(_plain(article.text)))
 
 
 @dataclass(frozen=True)
 class Wanted:
     query: Query
-    earlier: str = ""  # the questions that it follows up
+    topic: Query | None = None  # the questions that it follows up
 
     def parts(self, articles: Sequence[Article]) -> list[dict[str, float]]:
         """Matter first: the right side of another matter earns little."""
@@ -43,28 +40,39 @@ class Wanted:
         held = [UNNAMED + self._matter_held(article) for article in articles]
         return [self._parts(article, own / max(held)) for article, own in zip(articles, held, strict=True)]
 
+    def is_all_in(self, title: str) -> bool:
+        """Whether the title says all that the question does but for the side, so that words tell no article apart."""
+        is_titled = all(any(word in title for word in concept.spellings[:2]) for concept in self._particulars)
+        return is_titled and not self._sides.keys().isdisjoint(Aspect) and not stages_in(self.query.text)
+
     def _matter_held(self, article: Article) -> float:
         words = f"{article.document.title} {article.clause} {article.phrasings} {article.text}"
-        return sum(c.weight for c in self._particulars if any(spelling in words for spelling in c.spellings[:2]))
+        return sum(weight for weight, spellings in self._matter if any(spelling in words for spelling in spellings))
+
+    @cached_property
+    def _matter(self) -> list[tuple[float, tuple[str, ...]]]:
+        earlier = particulars(self.topic) if self.topic else []
+        shares = [
+            *((1.0, concept) for concept in self._particulars),
+            *((EARLIER_MATTER, concept) for concept in earlier),
+        ]
+        return [(share * c.weight, c.spellings[:2]) for share, c in shares if len(c.spellings[:2][-1]) > 1]
 
     def _parts(self, article: Article, on_the_matter: float) -> dict[str, float]:
         label, text = label_of(article), _plain(article.text)
         found = [weight * self._evidence(side, label, text) for side, weight in self._sides.items()]
-        is_penalty = "penalty" not in self._sides and _SIDES["penalty"]["text"].search(text)
+        is_penalty = "penalty" not in self._sides and SIDES["penalty"]["text"].search(text)
         return {
-            "所问的方面": ASKED_SIDE * self._focus * on_the_matter * max(found),
-            "不是所问的环节": OTHER_STAGE * self._focus * self._is_of_another_stage(label, text),
+            SIDE: ASKED_SIDE * self._focus * on_the_matter * max(found),
+            STAGE: OTHER_STAGE * self._focus * self._is_of_another_stage(label, text),
             "没有问到的处罚": UNASKED_PENALTY * bool(is_penalty),
         }
 
     @cached_property
     def _sides(self) -> dict[str, float]:
-        last = self.query.text[-40:]
-        asked = [
-            *self.query.asked.aspects,
-            *(n for n, side in _SIDES.items() if "asks" in side and side["asks"].search(last)),
-        ]
-        if not asked and _HOW.search(last) and not stages_in(self.query.text) and len(self._particulars) <= 2:
+        asked = sides_asked(self.query)
+        is_plain = not stages_in(self.query.text) and len(self._particulars) <= 2
+        if not asked and is_plain and WORDS["how_to_apply"].search(self.query.text):
             return {str(aspect): weight for aspect, weight in _OF_APPLYING.items()}
         return dict.fromkeys(asked, 1.0)
 
@@ -85,10 +93,14 @@ class Wanted:
         """Empty for a first application, which is what people mean unless they say otherwise."""
         officials = " ".join(words[0] for words in self.query.translations.values())
         own = stages_in(f"{self.query.text} {officials}")
-        return own if own or WORDS["applying"].search(self.query.text) else stages_in(self.earlier)
+        return (
+            own
+            if own or WORDS["applying"].search(self.query.text)
+            else stages_in(self.topic.text if self.topic else "")
+        )
 
     def _evidence(self, side: str, label: str, text: str) -> float:
-        patterns = _SIDES[side]
+        patterns = SIDES[side]
         if patterns["heading"].search(label):
             return 1.0
         if not (found := patterns["text"].search(text)):
@@ -100,8 +112,8 @@ class Wanted:
     def _is_of_another_stage(self, label: str, text: str) -> bool:
         if self._sides.keys().isdisjoint(Aspect):
             return False
-        opening = label + text.partition("。")[0]
         if not self._stages:
+            opening = label if stages_in(label) else label + re.split("[。:]", text, maxsplit=1)[0]
             return bool(stages_in(opening)) and not WORDS["applying"].search(opening)
         own = stages_in(label + text) - {"holding"}
         return bool(own) and own.isdisjoint(self._stages)

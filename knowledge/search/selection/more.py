@@ -22,7 +22,7 @@ def more_of(collection: Collection, cited: Sequence[int], ranked: list[Hit]) -> 
     # What follows the cited article, then what comes before it.
     nearest = own[np.argsort(np.abs(own - seen[0] - 0.6))[:NEAREST]].tolist()
     relevant = [row for row in collection.rows_of([hit.article.pk for hit in ranked]).tolist() if row in own]
-    rows = [*(row for row in seen if row in own), *(row for row in relevant[: 2 * MORE]), *nearest]
+    rows = [*(row for row in seen if row in own), *relevant, *nearest]
     hits = {row: Hit(article, 0.0, {SAME_DOCUMENT: 0.0}) for row, article in articles_at(collection, rows).items()}
     again = [hit for row, hit in hits.items() if row in seen]
     fresh = [hit for row, hit in hits.items() if row not in seen and not is_formality(hit.article)]

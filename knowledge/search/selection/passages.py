@@ -5,19 +5,22 @@ from knowledge.search.index.collection import Collection
 from knowledge.search.ranking.candidates import articles_at
 from knowledge.search.ranking.named_articles import referred_rows
 from knowledge.search.ranking.scoring import PLACE
+from knowledge.search.ranking.sides import ASKED_SIDE, SIDE, STAGE
 
 PASSAGES, REFERRED_PASSAGES = 6, 4
 # The right article is nearly always among this many, and a model can tell which it is.
 PASSAGES_FOR_A_MODEL = 15
 # A hit this far behind the best is not worth quoting.
 BEHIND = 0.7
+PLAINLY = 0.9
 
 
 def passages(collection: Collection, ranked: list[Hit]) -> Retrieval:
     if not ranked:
         return Retrieval([])
     near = _of_the_askers_place(ranked)
-    hits = with_referred(collection, [hit for hit in near[:PASSAGES] if hit.score >= ranked[0].score - BEHIND])
+    close = [hit for hit in near[:PASSAGES] if hit.score >= ranked[0].score - BEHIND]
+    hits = with_referred(collection, _to_the_point(close))
     return Retrieval(hits, further=once(hits + near)[len(hits) : PASSAGES_FOR_A_MODEL])
 
 
@@ -38,6 +41,13 @@ def once(hits: list[Hit]) -> list[Hit]:
     for hit in hits:
         first.setdefault(hit.article.pk, hit)
     return list(first.values())
+
+
+def _to_the_point(hits: list[Hit]) -> list[Hit]:
+    """Once the best hit plainly settles the side that was asked about, other sides and stages are only noise."""
+    if hits[0].reasons.get(SIDE, 0) < PLAINLY * ASKED_SIDE or STAGE in hits[0].reasons:
+        return hits
+    return [hit for hit in hits if SIDE in hit.reasons and STAGE not in hit.reasons]
 
 
 def _of_the_askers_place(ranked: list[Hit]) -> list[Hit]:
