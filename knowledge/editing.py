@@ -7,14 +7,15 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import F, Max, QuerySet
 
-from knowledge.models import Article, Document, IndexedArticle
+from knowledge.items.fields import Field
+from knowledge.models import Article, Document, IndexedArticle, ServiceItem
 from knowledge.search import index_articles
 from knowledge.search.tasks import schedule_catch_up
 from knowledge.versions import lock_knowledge_base, resequence
 
 MOST_AT_ONCE = 100  # more would hold up the request, so the worker embeds them
-DOCUMENT_FIELDS = ["title", "number", "issuer", "issued_on", "effective_on", "expires_on", "official_url"]
-ARTICLE_FIELDS = ["clause", "text", "chapter", "section", "phrasings"]
+DOCUMENT_FIELDS = ["title", "number", "issuer", "issued_on", "effective_on", "expires_on", "official_url", "region"]
+ARTICLE_FIELDS = ["clause", "text", "chapter", "section", "phrasings", "region", "effective_on", "expires_on"]
 
 
 def reindex(articles: Sequence[Article]) -> None:
@@ -39,7 +40,9 @@ def save_article(article: Article, user: User | None = None) -> None:
         imported = Article.objects.filter(pk=article.pk)
         Article.history.bulk_history_create(imported, default_date=article.document.created_at)
     save_with_history(article, user)
-    reindex([article])
+    follow_agency(article.document)
+    # A field that is brought back may take over its item's vectors from another.
+    reindex(list(article.document.articles.all()) if hasattr(article.document, "item") else [article])
 
 
 @transaction.atomic
@@ -72,8 +75,17 @@ def delete_article(article: Article, user: User | None = None) -> None:
     lock_knowledge_base(article.document.knowledge_base_id)
     article._history_user = user  # type: ignore[attr-defined]
     article.delete()
+    follow_agency(article.document)
     # Indexing any of its articles makes every process load the document afresh.
-    reindex(list(article.document.articles.all()[:1]))
+    # The oldest, as that one carries an item's vectors.
+    reindex(list(article.document.articles.order_by("pk")[:1]))
+
+
+def follow_agency(document: Document) -> None:
+    """An item's 实施主体 is both a field and a column by which items are told apart."""
+    if hasattr(document, "item"):
+        agency = document.articles.filter(clause=Field.AGENCY).values_list("text", flat=True).first() or ""
+        ServiceItem.objects.filter(pk=document.pk).update(agency=agency[:300])
 
 
 @transaction.atomic
@@ -85,6 +97,8 @@ def save_document(document: Document, user: User | None = None) -> None:
         resequence(series)
     if stored.title != document.title:
         reindex(list(document.articles.only("document")))
+    elif stored.region_id != document.region_id:
+        reindex(list(document.articles.all()[:1]))
 
 
 def deleted_articles(document: Document) -> QuerySet[Any]:

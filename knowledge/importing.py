@@ -1,21 +1,30 @@
 """A file goes read → outline → store → index → publish."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import Literal
 
+from django.contrib.auth.models import User
 from django.core.files.base import ContentFile
 from django.db import transaction
 from django.utils import timezone
 
 from knowledge.incoming import Incoming, Progress
+from knowledge.items.exports import read_export
+from knowledge.items.importing import import_export
+from knowledge.items.place_names import UnclearRegion
+from knowledge.items.report import Report
 from knowledge.models import Article, Document, KnowledgeBase
 from knowledge.outline.structure import Outline, UnreadableFile
 from knowledge.publishing import publish
 from knowledge.recognising import by_bytes, by_words, is_same_title, recognise, remember
+from knowledge.regions import ensure_region
 from knowledge.search import index_articles
 from knowledge.text.spelling import squeeze
-from knowledge.versions import lock_knowledge_base, namesakes, own_dates
+from knowledge.versions import inherit_region, lock_knowledge_base, namesakes, own_dates
 
 PLACE = re.compile(r"\w{2,12}?(?:省|市|县|(?<![社小园地])区|自治州)")
 UNDECIDED = "知识库里已有同名的文档，但无法判断这份文件是不是它的新版本。已存为草稿，请在后台确认。"
@@ -28,6 +37,8 @@ class ImportResult:
     document: Document | None = None
     warnings: list[str] = field(default_factory=list)
     error: str = ""
+    items: Report | None = None  # for a catalogue of service items
+    published: bool = False
 
 
 def import_file(
@@ -39,13 +50,42 @@ def import_file(
     as_draft: bool = False,
     progress: Progress | None = None,
     reread: bool = False,
+    dry_run: bool = False,
+    preview_items: bool = False,
+    withdraw_missing: bool = False,
+    user: User | None = None,
 ) -> ImportResult:
-    """With `reread`, a known file that now reads differently becomes a draft version of its document."""
-    file = Incoming(data, name, progress)
+    """With `reread`, a known file that now reads differently becomes a draft version of its document.
+
+    `dry_run` stores nothing, and its knowledge base need not be saved. `preview_items` is a dry run of catalogues only.
+    """
+    file = Incoming(data, name, progress, is_rehearsal=dry_run)
     try:
-        return import_incoming(knowledge_base, file, official_url, as_draft=as_draft, reread=reread)
+        export = read_export(data, name)
+        with rehearsal(knowledge_base) if dry_run else nullcontext(knowledge_base) as base:
+            if not export:
+                result = import_incoming(base, file, official_url, as_draft=as_draft, reread=reread)
+                is_rolled_back = dry_run and result.status == "imported"
+                return replace(result, document=None, published=False) if is_rolled_back else result
+            dry_run |= preview_items
+            options = {
+                "as_draft": as_draft and not preview_items,
+                "withdraw_missing": withdraw_missing,
+                "dry_run": dry_run,
+            }
+            done = import_export(base, export, user=user, progress=progress, **options)
     except UnreadableFile as error:
         return ImportResult("failed", error=str(error))
+    status: Literal["imported", "unchanged"] = "imported" if done.has_changes else "unchanged"
+    return ImportResult(status, warnings=done.warnings, items=done.report, published=done.published)
+
+
+@contextmanager
+def rehearsal(knowledge_base: KnowledgeBase) -> Iterator[KnowledgeBase]:
+    with transaction.atomic():
+        slug = knowledge_base.slug
+        yield KnowledgeBase.objects.get_or_create(slug=slug, defaults={"name": slug})[0]
+        transaction.set_rollback(True)
 
 
 def import_incoming(
@@ -63,7 +103,8 @@ def import_incoming(
     if not document.importing:
         return unchanged(document)
     outline = file.outline
-    index_articles(list(document.articles.only("pk", "document")), file.progress)
+    if not file.is_rehearsal:
+        index_articles(list(document.articles.only("pk", "document")), file.progress)
     return place(document, outline, as_draft)
 
 
@@ -78,6 +119,16 @@ def store(knowledge_base: KnowledgeBase, file: Incoming, official_url: str, rere
 
 
 def create(knowledge_base: KnowledgeBase, outline: Outline, file: Incoming, official_url: str) -> Document:
+    region_of = cache(ensure_region)
+    try:  # before the original is written, which no rollback would remove
+        # An entry for several regions is stored once for each.
+        entries = [
+            (article, region)
+            for article in outline.articles
+            for region in dict.fromkeys(region_of(path) if path else None for path in article.scope.regions or [""])
+        ]
+    except UnclearRegion as error:
+        raise UnreadableFile(f"适用区域不明确：{error}。") from error
     document = Document.objects.create(
         knowledge_base=knowledge_base,
         title=outline.title,
@@ -88,7 +139,7 @@ def create(knowledge_base: KnowledgeBase, outline: Outline, file: Incoming, offi
         expires_on=outline.expires_on,
         official_url=official_url,
         fingerprint=file.fingerprint,
-        original=ContentFile(file.data, "original"),
+        original="" if file.is_rehearsal else ContentFile(file.data, "original"),
         original_name=file.name,
         consultation=outline.consultation,
         importing=True,
@@ -102,15 +153,19 @@ def create(knowledge_base: KnowledgeBase, outline: Outline, file: Incoming, offi
             clause=article.clause,
             text=article.text,
             phrasings="\n".join(article.phrasings),
+            region=region,
+            effective_on=article.scope.effective_on,
+            expires_on=article.scope.expires_on,
         )
-        for position, article in enumerate(outline.articles, 1)
+        for position, (article, region) in enumerate(entries, 1)
     )
     return document
 
 
 def unchanged(document: Document) -> ImportResult:
     note = f"相同的内容已经导入过，现在的状态是“{document.standing}”，不会用于回答。"
-    return ImportResult("unchanged", document, [] if document.is_in_force else [note])
+    published = document.status == Document.Status.PUBLISHED
+    return ImportResult("unchanged", document, [] if document.is_in_force else [note], published=published)
 
 
 @transaction.atomic
@@ -125,6 +180,7 @@ def place(document: Document, outline: Outline, as_draft: bool) -> ImportResult:
         holds.append(REREAD)
     else:
         join_versions(document, reviewed=as_draft)
+    inherit_region(document)
     if document.undecided:
         holds.append(UNDECIDED)
     if outline.consultation:
@@ -138,7 +194,7 @@ def place(document: Document, outline: Outline, as_draft: bool) -> ImportResult:
     document.save()
     if not (holds or as_draft):
         publish(document)
-    return ImportResult("imported", document, document.warnings)
+    return ImportResult("imported", document, document.warnings, published=not (holds or as_draft))
 
 
 def earlier_reading(document: Document) -> Document | None:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
-from knowledge.outline.structure import Outline
+from knowledge.outline.structure import Outline, Scope
 from knowledge.reading import read_document
 
 Progress = Callable[[int, int], None]
@@ -20,6 +20,7 @@ class Incoming:
     data: bytes
     name: str
     progress: Progress | None = None
+    is_rehearsal: bool = False  # in a transaction that will be rolled back, so no file is kept and nothing embedded
 
     def __post_init__(self) -> None:
         self.name = printable(self.name)
@@ -49,6 +50,8 @@ def fingerprint(outline: Outline) -> str:
     parts = [str(outline.effective_on), str(outline.expires_on), str(outline.consultation)]
     for article in outline.articles:
         parts += ["".join(text.split()) for text in (article.clause, article.text, *article.phrasings)]
+        if (scope := article.scope) != Scope():
+            parts += [*scope.regions, str(scope.effective_on), str(scope.expires_on)]
     texts = unicodedata.normalize("NFKC", "\n".join(parts)), outline.title
     return "".join(hashlib.sha256(text.encode()).hexdigest()[:HALF] for text in texts)
 

@@ -5,7 +5,8 @@ from django.db import transaction
 from django.utils import timezone
 
 from knowledge.editing import reindex, save_with_history
-from knowledge.models import Document
+from knowledge.models import Document, ServiceItem
+from knowledge.models.items import new_stamp
 from knowledge.versions import inherit_phrasings, lock_knowledge_base, previous_version, resequence
 
 
@@ -54,5 +55,7 @@ def lock_finished(document: Document) -> None:
 def set_status(document: Document, status: Document.Status, user: User | None) -> None:
     document.status = status
     save_with_history(document, user)
+    # Staff have the last word: no export brings back an item that they withdraw.
+    ServiceItem.objects.filter(pk=document.pk).update(dropped=False, stamp=new_stamp())
     resequence(document.series)
     document.refresh_from_db()

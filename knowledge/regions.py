@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from django.db import connection, transaction
 
-from knowledge.items.place_names import level_of, path_of, short_name
+from knowledge.items.place_names import UnclearRegion, level_of, paths_of, short_name
 from knowledge.items.words import WORDS
 from knowledge.models import Region
 from knowledge.text.spelling import simplified
@@ -13,11 +13,6 @@ from knowledge.text.spelling import simplified
 _NOT_A_PLACE = re.compile("|".join(WORDS["regions"]["not_a_place_before"]))
 _COMMON_WORDS = frozenset(WORDS["regions"]["common_words"])
 _TITLE = re.compile("《[^《》]*》")
-_LONGEST_NAME = 50
-
-
-class UnclearRegion(ValueError):
-    """The message is for staff, in Chinese."""
 
 
 def all_regions() -> list[Region]:
@@ -78,9 +73,10 @@ def regions_in(text: str) -> list[Region]:
 @transaction.atomic
 def ensure_region(path: str) -> Region:
     """The last place of 广东省广州市天河区 or 广东省/广州市/天河区, created with those above it where they are new."""
-    names = path_of(path)
-    if not names or any(len(name) > _LONGEST_NAME or name.isascii() for name in names):
-        raise UnclearRegion(f"“{path[:_LONGEST_NAME]}”不是区划的名称")
+    paths = paths_of(path)
+    if len(paths) != 1:
+        raise UnclearRegion(f"“{path}”不是一个区划的名称")
+    [names] = paths
     lock_regions()
     regions = all_regions()
     region = _ensure(regions, names[:1], None)

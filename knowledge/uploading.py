@@ -1,6 +1,7 @@
 """Imports in the background."""
 
 import logging
+from dataclasses import asdict
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -28,19 +29,40 @@ def queue_upload(
     official_url: str = "",
     user: User | None = None,
     urgent: bool = False,
+    dry_run: bool = False,
+    preview_first: bool = False,
+    withdraw_missing: bool = False,
 ) -> Upload:
     """A knowledge base's files take turns, so that a batch leaves room for other jobs. An urgent one goes past them."""
     name = printable(file.name or "")
     upload = Upload(knowledge_base=knowledge_base, name=name, as_draft=as_draft, official_url=official_url, user=user)
+    upload.dry_run, upload.preview_first, upload.withdraw_missing = dry_run, preview_first, withdraw_missing
     if file.size > MAX_UPLOAD_BYTES:
         finish(upload, ImportResult("failed", error=TOO_LARGE))
         return upload
     upload.file.save("upload", file, save=False)
-    with transaction.atomic():
-        upload.save()
-        lock = None if urgent else f"import-{knowledge_base.pk}"
-        import_upload.configure(lock=lock, priority=int(urgent)).defer(upload_id=upload.pk)
+    enqueue(upload, urgent)
     return upload
+
+
+@transaction.atomic
+def enqueue(upload: Upload, urgent: bool = False) -> None:
+    upload.save()
+    lock = None if urgent else f"import-{upload.knowledge_base_id}"
+    import_upload.configure(lock=lock, priority=int(urgent)).defer(upload_id=upload.pk)
+
+
+def confirm(upload: Upload, user: User, *, as_draft: bool, withdraw_missing: bool) -> None:
+    """Applies a catalogue whose preview staff have seen."""
+    upload.status, upload.attempts, upload.preview_first = Upload.Status.WAITING, 0, False
+    upload.user, upload.as_draft, upload.withdraw_missing = user, as_draft, withdraw_missing
+    upload.items, upload.warnings = None, []
+    enqueue(upload)
+
+
+def discard(upload: Upload) -> None:
+    upload.delete()
+    transaction.on_commit(lambda: upload.file.delete(save=False))
 
 
 @app.task(name="knowledge.import_upload", retry=RetryStrategy(wait=10, retry_exceptions=DATABASE_DOWN))
@@ -63,8 +85,18 @@ def attempt(upload: Upload) -> ImportResult:
     try:
         with upload.file.open("rb") as file:
             data = file.read()
-        options: dict[str, Any] = {"official_url": upload.official_url, "as_draft": upload.as_draft}
-        return import_file(upload.knowledge_base, data, upload.name, progress=progress, **options)
+        return import_file(
+            upload.knowledge_base,
+            data,
+            upload.name,
+            official_url=upload.official_url,
+            as_draft=upload.as_draft,
+            progress=progress,
+            dry_run=upload.dry_run,
+            preview_items=upload.preview_first,
+            withdraw_missing=upload.withdraw_missing,
+            user=upload.user,
+        )
     except DATABASE_DOWN:
         raise
     except Exception:  # The job's boundary: staff must not wait for ever on an import that has stopped.
@@ -73,9 +105,14 @@ def attempt(upload: Upload) -> ImportResult:
 
 
 def finish(upload: Upload, result: ImportResult) -> None:
+    upload.warnings, upload.error = result.warnings, result.error
+    upload.items = asdict(result.items) if result.items else None
+    if upload.preview_first and result.items and result.items.has_differences:
+        upload.status = Upload.Status.PREVIEWED  # Its file waits for staff's decision.
+        upload.save()
+        return
     stored = upload.file.name
     upload.status, upload.document, upload.file = result.status, result.document, ""
-    upload.warnings, upload.error = result.warnings, result.error
     upload.save()
     if stored:
         upload.file.storage.delete(stored)

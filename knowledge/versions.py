@@ -4,6 +4,7 @@ import uuid
 from collections.abc import Iterable
 from datetime import date
 
+from django.db.models import Q
 from django.utils import timezone
 
 from knowledge.differences import matched
@@ -18,8 +19,10 @@ def lock_knowledge_base(knowledge_base_id: int) -> None:
 
 
 def namesakes(document: Document) -> list[Document]:
-    """The other documents of its knowledge base with its title, unless they name another issuer."""
-    others = document.knowledge_base.documents.exclude(pk=document.pk).filter(importing=False)
+    """The other documents of its knowledge base with its title, unless they name another issuer or region."""
+    others = document.knowledge_base.documents.exclude(pk=document.pk).filter(importing=False, item=None)
+    if document.region_id:
+        others = others.filter(Q(region=None) | Q(region=document.region_id))
     key = title_key(document.title, exact=True)
     titled = [pk for pk, title in others.values_list("pk", "title") if title_key(title, exact=True) == key]
     issuer = squeeze(document.issuer)
@@ -84,6 +87,15 @@ def assign_series(document: Document, version_of: Document | None) -> None:
     """Staff's decision, still to be saved: a version of that document or, with None, a document of its own."""
     document.series = version_of.series if version_of else uuid.uuid4()
     document.undecided = False
+    inherit_region(document)
+
+
+def inherit_region(document: Document) -> None:
+    """Still to be saved. Without it, the new version of a district's rule would answer for every district."""
+    if not document.region_id and (
+        last := Document.objects.filter(series=document.series).exclude(pk=document.pk).last()
+    ):
+        document.region_id = last.region_id
 
 
 def inherit_phrasings(document: Document, previous: Document) -> list[Article]:

@@ -12,6 +12,7 @@ from django.views.decorators.http import require_safe
 from chat.citations.escaping import link_target
 from chat.doors.results import AI_NOTICE
 from chat.models import App
+from chat.pages.items import item_context
 from chat.rendering.highlights import article_html, checksum, read_spans
 from knowledge.models import Document
 
@@ -28,19 +29,20 @@ def document(request: HttpRequest, document_id: int) -> HttpResponse:
     public = Document.objects.filter(status=Document.Status.PUBLISHED, knowledge_base__apps__is_public=True).distinct()
     shown = get_object_or_404(public, pk=document_id)
     cited, spans = request.GET.get("text"), read_spans(request.GET.get("words", ""))
-    articles = list(shown.articles.all())
+    articles = list(shown.articles.select_related("region"))
+    rendered = [(each, article_html(each.text, spans if checksum(each.text) == cited else ())) for each in articles]
     context = {
         "document": shown,
         "standing": standing(shown),
         "current": None if shown.is_in_force else public.in_force().filter(series=shown.series).first(),
         "official_url": link_target(shown.official_url),
-        "articles": [
-            (each, article_html(each.text, spans if checksum(each.text) == cited else ())) for each in articles
-        ],
+        "articles": rendered,
         "chapters": [next(run) for chapter, run in groupby(articles, lambda each: each.chapter) if chapter],
         "was_edited": bool(cited) and all(checksum(each.text) != cited for each in articles),
         "app": App.objects.filter(is_public=True, knowledge_bases=shown.knowledge_base_id).first(),
     }
+    if hasattr(shown, "item"):
+        return render(request, "pages/item.html", context | item_context(rendered))
     return render(request, "pages/document.html", context)
 
 

@@ -1,1 +1,1 @@
-from knowledge.admin import articles, checks, documents, library, search, uploads  # noqa: F401
+from knowledge.admin import articles, checks, documents, items, library, search, uploads  # noqa: F401

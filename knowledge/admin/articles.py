@@ -5,26 +5,48 @@ from typing import Any
 from django import forms
 from django.contrib import admin
 from django.db import transaction
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, path, reverse
 from django.utils.text import Truncator
 from django.views.decorators.http import require_POST
 
-from knowledge.admin.editable import EditableAdmin, GuardedForm, number
+from knowledge.admin.editable import EditableAdmin, GuardedForm, is_listing, number
 from knowledge.admin.permissions import may_edit
+from knowledge.admin.region_field import RegionField
 from knowledge.admin.scoping import ScopedFilter, in_departments, staff
 from knowledge.admin.views import changeable
 from knowledge.editing import ARTICLE_FIELDS, delete_article, insert_article, move_article, save_article
+from knowledge.items.fields import Field
 from knowledge.models import Article, Document
 from knowledge.versions import lock_knowledge_base
 
 
 class ArticleForm(GuardedForm):
     guarded = ARTICLE_FIELDS
+    region = RegionField("适用区域", "与文档相同")
 
     class Meta:
         widgets = {"text": forms.Textarea({"rows": 14}), "phrasings": forms.Textarea({"rows": 4})}
+
+
+class ItemFieldForm(GuardedForm):
+    """A service item's field, whose name tells answers what it is."""
+
+    guarded = ["clause", "text"]
+    document: Document
+    clause = forms.CharField(label="栏目名称", max_length=100, help_text=f"常用的有：{'、'.join(Field)}。")
+
+    class Meta:
+        labels = {"text": "内容"}
+        widgets = {"text": forms.Textarea({"rows": 14})}
+
+    def clean_clause(self) -> str:
+        name: str = self.cleaned_data["clause"]
+        if self.document.articles.filter(clause=name).exclude(pk=self.instance.pk).exists():
+            raise forms.ValidationError("这个事项已经有这一栏了。")
+        return name
 
 
 def outline_url(document_id: int, anchor: str = "outline") -> str:
@@ -48,6 +70,22 @@ class ArticleAdmin(EditableAdmin):
     @admin.display(description="文档状态")
     def standing(self, article: Article) -> str:
         return article.document.standing
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Article]:
+        articles = super().get_queryset(request)
+        return articles.filter(document__item=None) if is_listing(request) else articles
+
+    def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
+        [(name, options)] = super().get_fieldsets(request, obj)
+        is_item = hasattr(obj.document if obj else self.parent(request), "item")
+        unused = set(ARTICLE_FIELDS) - set(ItemFieldForm.guarded) if is_item else set()
+        return [(name, {"fields": [field for field in options["fields"] if field not in unused]})]
+
+    def get_form(self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any) -> Any:
+        document = obj.document if obj else self.parent(request)
+        if hasattr(document, "item"):
+            kwargs["form"] = type("ItemFieldForm", (ItemFieldForm,), {"document": document})
+        return super().get_form(request, obj, change, **kwargs)
 
     def get_urls(self) -> list[URLPattern]:
         move = self.admin_site.admin_view(require_POST(self.move_view))

@@ -7,12 +7,12 @@ from django.core.files import File
 from django.core.files.base import ContentFile
 
 from knowledge.admin.editable import GuardedForm
+from knowledge.admin.region_field import RegionField
 from knowledge.editing import DOCUMENT_FIELDS
 from knowledge.models import Document, KnowledgeBase
 from knowledge.versions import assign_series, namesakes
 
 SEPARATE = "separate"
-DATE_FORMATS = ["%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%Y年%m月%d日", "%Y%m%d"]
 
 
 def other_series(document: Document) -> list[Document]:
@@ -28,6 +28,7 @@ def described(document: Document) -> str:
 
 class DocumentForm(GuardedForm):
     guarded = DOCUMENT_FIELDS
+    region = RegionField("适用区划", help_text="只用来回答这个区划及其下级的群众。")
     version_of = forms.ChoiceField(label="版本关系", required=False, widget=forms.RadioSelect)
 
     class Meta:
@@ -41,9 +42,6 @@ class DocumentForm(GuardedForm):
         if not self.instance.undecided:
             choices.insert(0, ("", "保持不变"))
         self.fields["version_of"].choices = choices  # type: ignore[attr-defined]
-        for field in self.fields.values():
-            if isinstance(field, forms.DateField):
-                field.input_formats, field.widget = DATE_FORMATS, forms.DateInput({"type": "date"}, "%Y-%m-%d")
 
     def clean_version_of(self) -> str:
         choice: str = self.cleaned_data["version_of"]

@@ -15,7 +15,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from knowledge.admin.articles import outline_url
 from knowledge.admin.document_forms import DocumentForm, other_series
-from knowledge.admin.editable import EditableAdmin, number
+from knowledge.admin.editable import EditableAdmin, is_listing, number
 from knowledge.admin.permissions import may_publish, may_touch
 from knowledge.admin.scoping import ScopedFilter, staff
 from knowledge.admin.views import changeable, page, viewable
@@ -46,9 +46,9 @@ class StandingFilter(admin.SimpleListFilter):
 class DocumentAdmin(EditableAdmin):
     form = DocumentForm
     formfield_overrides = {models.URLField: {"assume_scheme": "https"}}
-    list_display = ["title", "standing", "knowledge_base", "issued_on", "effective_on", "expires_on"]
+    list_display = ["title", "standing", "knowledge_base", "region", "issued_on", "effective_on", "expires_on"]
     list_filter = [("knowledge_base", ScopedFilter), "status", StandingFilter]
-    list_select_related = ["knowledge_base"]
+    list_select_related = ["knowledge_base", "region"]
     ordering = ["-pk"]
     search_fields = ["title", "number", "issuer", "original_name"]
     search_help_text = "按标题、发文字号、发文机关或文件名查找。"
@@ -57,6 +57,16 @@ class DocumentAdmin(EditableAdmin):
     @admin.display(description="状态", ordering="status")
     def standing(self, document: Document) -> str:
         return document.standing
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Document]:
+        """Service items have a list and a page of their own."""
+        documents = super().get_queryset(request)
+        return documents.filter(item=None) if is_listing(request) else documents
+
+    def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
+        if self.get_queryset(request).filter(item=number(object_id)).exists():
+            return redirect("admin:knowledge_serviceitem_change", object_id)
+        return super().change_view(request, object_id, *args, **kwargs)
 
     def get_urls(self) -> list[URLPattern]:
         views: dict[str, Callable[..., Any]] = {

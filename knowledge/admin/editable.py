@@ -1,10 +1,12 @@
 """What the pages of documents and articles share: locking, clashing edits, and history with revert."""
 
 import hashlib
+from contextlib import suppress
 from typing import Any, ClassVar
 
 from django import forms
 from django.contrib import admin
+from django.core.exceptions import ObjectDoesNotExist
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -13,18 +15,26 @@ from knowledge.admin.permissions import may_edit
 from knowledge.admin.scoping import DepartmentScoped
 from knowledge.admin.views import changeable, page, viewable
 from knowledge.differences import changed_runs
-from knowledge.models import Article, Document
+from knowledge.models import Article, Document, ServiceItem
 from knowledge.versions import lock_knowledge_base
 
+DATE_FORMATS = ["%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%Y年%m月%d日", "%Y%m%d"]
 STYLE = {"all": ["admin-knowledge.css"]}
 
 
-def document_of(row: Article | Document) -> Document:
-    return row.document if isinstance(row, Article) else row
+def document_of(row: Article | Document | ServiceItem) -> Document:
+    return row if isinstance(row, Document) else row.document
+
+
+def value_of(row: object, name: str) -> Any:
+    """A record of the history may name a region that has been deleted since."""
+    with suppress(ObjectDoesNotExist):
+        return getattr(row, name)
+    return None
 
 
 def text_of(row: object, name: str) -> str:
-    return str(getattr(row, name) or "")
+    return str(value_of(row, name) or "")
 
 
 class GuardedForm(forms.ModelForm[Any]):
@@ -37,6 +47,9 @@ class GuardedForm(forms.ModelForm[Any]):
         super().__init__(*args, **kwargs)
         self.stored = {name: text_of(self.instance, name) for name in self.guarded}
         self.initial["revision"] = hashlib.sha256(repr(self.stored).encode()).hexdigest()
+        for field in self.fields.values():
+            if isinstance(field, forms.DateField):
+                field.input_formats, field.widget = DATE_FORMATS, forms.DateInput({"type": "date"}, "%Y-%m-%d")
 
     def clean(self) -> dict[str, Any]:
         super().clean()
@@ -102,7 +115,7 @@ class EditableAdmin(DepartmentScoped, admin.ModelAdmin[Any]):
         )
 
     def differs(self, record: Any, row: Any) -> bool:
-        return any(getattr(record, name) != getattr(row, name) for name in self.form.guarded)
+        return any(value_of(record, name) != value_of(row, name) for name in self.form.guarded)
 
     def changes(self, record: Any, earlier: Any) -> list[tuple[str, list[tuple[str, str]]]]:
         changes = []
@@ -123,10 +136,14 @@ class EditableAdmin(DepartmentScoped, admin.ModelAdmin[Any]):
         row = changeable(self, request, object_id)
         record = get_object_or_404(row.history.all(), history_id=number(request.POST.get("record", "")))
         for name in self.form.guarded:
-            setattr(row, name, getattr(record, name))
+            setattr(row, name, value_of(record, name))
         self.save_model(request, row, None, change=True)
         self.message_user(request, "已恢复到所选的内容。")
         return redirect(request.path)
+
+
+def is_listing(request: HttpRequest) -> bool:
+    return bool(request.resolver_match and (request.resolver_match.url_name or "").endswith("_changelist"))
 
 
 def number(text: str) -> int:

@@ -13,7 +13,7 @@ from knowledge.models import KnowledgeBase
 
 @admin.register(KnowledgeBase)
 class KnowledgeBaseAdmin(DepartmentScoped, admin.ModelAdmin[KnowledgeBase]):
-    list_display = ["name", "slug", "department", "contents"]
+    list_display = ["name", "slug", "department", "contents", "items"]
     list_filter = [("department", ScopedFilter)]
     list_select_related = ["department"]
     search_fields = ["name", "slug"]
@@ -25,11 +25,22 @@ class KnowledgeBaseAdmin(DepartmentScoped, admin.ModelAdmin[KnowledgeBase]):
             '<a href="{}?knowledge_base__id__exact={}">共 {} 份，现行有效 {} 份</a>',
             reverse("admin:knowledge_document_changelist"),
             base.pk,
-            base.documents.count(),
-            base.documents.in_force().count(),
+            base.documents.filter(item=None).count(),
+            base.documents.in_force().filter(item=None).count(),
+        )
+
+    @admin.display(description="服务事项")
+    def items(self, base: KnowledgeBase) -> str:
+        return format_html(
+            '<a href="{}?document__knowledge_base__id__exact={}">共 {} 项</a>',
+            reverse("admin:knowledge_serviceitem_changelist"),
+            base.pk,
+            base.documents.exclude(item=None).count(),
         )
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         """Only an empty knowledge base can go, so that nobody unpublishes documents by way of it."""
-        holding = [f"{base}里的 {count} 份文档（请先删除它们）" for base in objs if (count := base.documents.count())]
+        holding = [
+            f"{base}里的 {count} 份文档或事项（请先删除它们）" for base in objs if (count := base.documents.count())
+        ]
         return [f"{base}及其导入记录和检索设置" for base in objs], {}, set(), holding

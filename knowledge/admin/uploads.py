@@ -3,17 +3,19 @@
 from typing import Any
 
 from django.contrib import admin
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import get_object_or_404, redirect
 from django.template.loader import render_to_string
+from django.urls import URLPattern, path
 
 from knowledge.admin.document_forms import UploadForm
 from knowledge.admin.editable import STYLE
-from knowledge.admin.permissions import may_publish
+from knowledge.admin.permissions import may_edit, may_publish
 from knowledge.admin.scoping import DepartmentScoped, ScopedFilter, in_departments, staff
 from knowledge.admin.views import page, require
 from knowledge.models import KnowledgeBase, Upload
-from knowledge.uploading import queue_upload
+from knowledge.uploading import confirm, discard, queue_upload
 
 
 @admin.register(Upload)
@@ -57,7 +59,42 @@ class UploadAdmin(DepartmentScoped, admin.ModelAdmin[Upload]):
         if form.is_valid():
             as_draft = not (form.cleaned_data["publish"] and may_publish(request))
             for file in form.all_files():
-                queue_upload(form.cleaned_data["knowledge_base"], file, as_draft=as_draft, user=staff(request))
+                base = form.cleaned_data["knowledge_base"]
+                queue_upload(base, file, as_draft=as_draft, user=staff(request), preview_first=True)
             return redirect("admin:knowledge_upload_changelist")
         context = {"form": form, "has_bases": bool(bases), "may_publish": may_publish(request)}
         return page(self, request, "admin/knowledge/upload/add.html", "导入文档", **context)
+
+    def get_urls(self) -> list[URLPattern]:
+        report = self.admin_site.admin_view(self.report_view)
+        return [path("<int:upload_id>/report/", report, name="knowledge_upload_report"), *super().get_urls()]
+
+    def may_decide(self, request: HttpRequest) -> bool:
+        return self.has_add_permission(request) and may_edit(request, None)
+
+    def report_view(self, request: HttpRequest, upload_id: int) -> HttpResponse:
+        """What a catalogue would change, for staff to confirm; afterwards, what it did."""
+        require(self.has_view_permission(request))
+        upload = get_object_or_404(self.get_queryset(request), pk=upload_id)
+        if request.method == "POST":
+            self.decide(request, upload_id)
+        if request.method == "POST" or not (report := upload.report):
+            return redirect("admin:knowledge_upload_changelist")
+        headings = {"changed": "修改", "missing": "缺少：目录覆盖了它们的区划或实施主体，却没有它们", "added": "新增"}
+        sections = [(heading, report.counts[kind], getattr(report, kind)) for kind, heading in headings.items()]
+        rights = {"may_publish": may_publish(request), "may_decide": self.may_decide(request)}
+        context = {"upload": upload, "report": report, "sections": sections, **rights}
+        return page(self, request, "admin/knowledge/upload/report.html", f"事项目录：{upload.name}", **context)
+
+    @transaction.atomic
+    def decide(self, request: HttpRequest, upload_id: int) -> None:
+        publishes = "_publish" in request.POST
+        require(self.may_decide(request) and (may_publish(request) or not publishes))
+        upload = Upload.objects.select_for_update().filter(pk=upload_id, status=Upload.Status.PREVIEWED).first()
+        if not upload:
+            self.message_user(request, "这份目录已经有人处理过了。", "warning")
+        elif "_discard" in request.POST:
+            discard(upload)
+        else:
+            withdraws = publishes and "withdraw_missing" in request.POST
+            confirm(upload, staff(request), as_draft=not publishes, withdraw_missing=withdraws)

@@ -90,6 +90,11 @@ class Document(models.Model):
             raise ValidationError({"expires_on": "不能早于施行日期。"})
 
     @property
+    def code(self) -> str | None:
+        """A service item's 实施编码."""
+        return self.item.code if hasattr(self, "item") else None
+
+    @property
     def is_in_force(self) -> bool:
         today = timezone.localdate()
         return (
@@ -156,6 +161,18 @@ class Article(models.Model):
     def clean(self) -> None:
         if self.effective_on and self.expires_on and self.expires_on < self.effective_on:
             raise ValidationError({"expires_on": "不能早于生效时间。"})
+
+    @property
+    def limits(self) -> str:
+        """Its own region and dates in one phrase; empty for most articles."""
+        has_expired = self.expires_on and self.expires_on < timezone.localdate()
+        parts = [
+            self.region and f"适用于{self.region}",
+            self.effective_on and f"{self.effective_on} 起生效",
+            self.expires_on and f"有效期至 {self.expires_on}",
+            has_expired and "已失效",
+        ]
+        return "，".join(str(part) for part in parts if part)
 
     @property
     def anchor(self) -> str:

@@ -7,6 +7,7 @@ from django.db import models
 from simple_history.models import HistoricalRecords
 
 from knowledge.models.documents import Document
+from knowledge.models.regions import Region
 
 
 def new_stamp() -> int:
@@ -43,6 +44,14 @@ class ServiceItem(models.Model):
 
     def __str__(self) -> str:
         return self.document.title
+
+    @property
+    def title(self) -> str:
+        return self.document.title
+
+    @property
+    def region(self) -> Region | None:
+        return self.document.region
 
     def save(self, *args: Any, **kwargs: Any) -> None:
         self.stamp = new_stamp()

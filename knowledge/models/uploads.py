@@ -3,6 +3,7 @@
 from django.conf import settings
 from django.db import models
 
+from knowledge.items.report import Report
 from knowledge.models.documents import Document, generated_name
 from knowledge.models.library import KnowledgeBase
 
@@ -21,6 +22,7 @@ class Upload(models.Model):
     file = models.FileField(upload_to=generated_name, blank=True)  # deleted once the import has ended
     official_url = models.URLField(max_length=2000, blank=True)
     as_draft = models.BooleanField(default=False)
+    dry_run = models.BooleanField(default=False)
     # For a catalogue of service items: whether staff see what it would change first, and the report.
     preview_first = models.BooleanField(default=False)
     withdraw_missing = models.BooleanField(default=False)
@@ -43,6 +45,10 @@ class Upload(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def report(self) -> Report | None:
+        return Report(**self.items) if self.items else None
 
     @property
     def is_pending(self) -> bool:

@@ -10,6 +10,12 @@ class Paragraph:
     prominent: bool = False  # bold, centred or enlarged
 
 
+class Rounded(str):
+    """A number with more digits than the fifteen that a spreadsheet keeps."""
+
+    __slots__ = ()
+
+
 @dataclass(eq=False, slots=True)
 class Cell:
     """The positions that a merged cell covers all hold the same object."""
@@ -21,6 +27,7 @@ class Cell:
 class Table:
     rows: list[list[Cell]]
     name: str = ""  # a sheet's name
+    numbers: list[int] = field(default_factory=list, compare=False)  # of a sheet's rows, as the file has them
 
 
 Block = Paragraph | Table

@@ -4,7 +4,8 @@ import re
 
 from knowledge.outline.blocks import Cell, Table, distinct
 from knowledge.outline.cleaning import squeeze
-from knowledge.outline.structure import OutlinedArticle
+from knowledge.outline.faq_scopes import scope_of
+from knowledge.outline.structure import OutlinedArticle, Scope
 from knowledge.outline.unwrapping import one_line
 from knowledge.outline.words import any_of
 
@@ -14,7 +15,7 @@ _COLUMNS = {
     kind: re.compile(
         rf"\*?{any_of(f'{kind}_columns')}[0-9一二三四五六七八九十]*(?:[（(].*[）)])?[*:：]?", re.IGNORECASE
     )
-    for kind in ("question", "answer", "phrasing", "category", "status", "serial")
+    for kind in ("question", "answer", "phrasing", "category", "status", "serial", "region", "start", "end")
 }
 _DISABLED = re.compile(any_of("disabled_states"), re.IGNORECASE)
 
@@ -41,7 +42,7 @@ def faq_entries(table: Table, warnings: list[str]) -> list[OutlinedArticle] | No
     extras = {
         index: cell.text for index, cell in enumerate(header) if index not in known and _is_for_citizens(cell.text)
     }
-    entries: dict[Cell, OutlinedArticle] = {}
+    entries: dict[tuple[Cell, Scope], OutlinedArticle] = {}
     answers: set[Cell] = set()
     incomplete: list[str] = []
     disabled = 0
@@ -53,16 +54,18 @@ def faq_entries(table: Table, warnings: list[str]) -> list[OutlinedArticle] | No
             incomplete.append(one_line((cells["question"] or distinct(row))[0].text)[:30])
         elif any(_DISABLED.fullmatch(cell.text) for cell in cells["status"]):
             disabled += 1
-        else:
+        elif scope := _scope(cells, warnings):
             question = cells["question"][0]
-            lines = [cell.text for cell in cells["answer"] if question not in entries or cell not in answers]
+            lines = [cell.text for cell in cells["answer"] if (question, scope) not in entries or cell not in answers]
             lines += [
                 f"{name}：{row[index].text}" for index, name in extras.items() if index < len(row) and row[index].text
             ]
             answers.update(cells["answer"])
             # A question merged over several rows is one entry.
             chapter = one_line(cells["category"][0].text) if cells["category"] else ""
-            entry = entries.setdefault(question, OutlinedArticle(one_line(question.text), "", chapter))
+            entry = entries.setdefault(
+                (question, scope), OutlinedArticle(one_line(question.text), "", chapter, scope=scope)
+            )
             entry.text = "\n".join(filter(None, [entry.text, *lines]))
             entry.phrasings += dict.fromkeys(part for cell in cells["phrasing"] for part in split_phrasings(cell.text))
     if incomplete:
@@ -74,6 +77,16 @@ def faq_entries(table: Table, warnings: list[str]) -> list[OutlinedArticle] | No
             f"问答表的“{'、'.join(dict.fromkeys(unread))[:100]}”列没有导入。需要让群众看到的内容请写进答案。"
         )
     return list(entries.values())
+
+
+def _scope(cells: dict[str, list[Cell]], warnings: list[str]) -> Scope | None:
+    """An entry whose limits can't be read is left out: it might be told to the wrong people."""
+    start, end = (cells[kind][0].text if cells[kind] else "" for kind in ("start", "end"))
+    try:
+        return scope_of("/".join(cell.text for cell in cells["region"]), start, end)
+    except ValueError as error:
+        warnings.append(f"问答“{one_line(cells['question'][0].text)[:30]}”没有导入：{error}。")
+        return None
 
 
 def _is_for_citizens(column: str) -> bool:

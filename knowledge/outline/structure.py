@@ -8,6 +8,15 @@ class UnreadableFile(Exception):
     """The message gives staff the cause, in Chinese."""
 
 
+@dataclass(frozen=True)
+class Scope:
+    """Where and when a FAQ entry applies, if its sheet says."""
+
+    regions: tuple[str, ...] = ()  # paths
+    effective_on: date | None = None
+    expires_on: date | None = None  # the last day in force
+
+
 @dataclass
 class OutlinedArticle:
     clause: str  # 第九条, a guide's heading, a FAQ's question, a table's name with its rows
@@ -15,6 +24,7 @@ class OutlinedArticle:
     chapter: str = ""  # with its 编 where there is one
     section: str = ""
     phrasings: list[str] = field(default_factory=list)
+    scope: Scope = Scope()
 
 
 @dataclass

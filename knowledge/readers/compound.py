@@ -10,6 +10,11 @@ from knowledge.readers.decoding import UNSUPPORTED
 from knowledge.readers.limits import ENCRYPTED
 
 
+def is_workbook(data: bytes) -> bool:
+    with olefile.OleFileIO(io.BytesIO(data)) as file:
+        return bool(file.exists("Workbook") or file.exists("Book"))
+
+
 def read_compound(data: bytes) -> Content:
     with olefile.OleFileIO(io.BytesIO(data)) as file:
         if file.exists("EncryptedPackage"):

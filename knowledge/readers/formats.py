@@ -43,6 +43,25 @@ def read_content(data: bytes, progress: "Progress", ocr: bool) -> Content:
     return _read_markup(data) or _read_plain(data)
 
 
+def read_workbook(data: bytes, name: str) -> Content | None:
+    """None unless it is a spreadsheet. Many systems export a web page, and only its name says that it is one."""
+    if data.startswith(b"PK"):
+        from knowledge.readers.archives import Archive
+        from knowledge.readers.xlsx import read_xlsx
+
+        archive = Archive(data)
+        return read_xlsx(archive) if "xl/workbook.xml" in archive else None
+    if data.startswith(_COMPOUND):
+        from knowledge.readers.compound import is_workbook, read_compound
+
+        return read_compound(data) if is_workbook(data) else None
+    return _read_markup(data) if name.lower().endswith((".xls", ".xlsx", ".et")) or b"Workbook" in data[:2048] else None
+
+
+def is_plain(data: bytes) -> bool:
+    return not data.startswith((b"PK\x03\x04", _COMPOUND, b"%PDF-", b"{\\rtf", *_IMAGES, *_ARCHIVES))
+
+
 def _read_package(data: bytes, progress: "Progress", ocr: bool) -> Content:
     from knowledge.readers.archives import Archive
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from decimal import ROUND_HALF_UP, Decimal
 
-from knowledge.outline.blocks import Cell, Content, Table
+from knowledge.outline.blocks import Cell, Content, Rounded, Table
 from knowledge.readers.limits import check_cells
 
 Merge = tuple[int, int, int, int]  # top, bottom, left, right, the ends excluded
@@ -68,7 +68,8 @@ def shown(value: float, code: str, from_1904: bool) -> str:
     else:
         text = f"{number.normalize():f}"
     unit = re.search(r'(?:[0#]|general)[_ )\\]*"?([\u4e00-\u9fff][\u4e00-\u9fff/]*)"?[_ )]*$', code, re.IGNORECASE)
-    return text + "%" * ("%" in bare) + (unit[1] if unit else "")
+    text += "%" * ("%" in bare) + (unit[1] if unit else "")
+    return Rounded(text) if abs(value) >= 1e15 else text
 
 
 def sheet_table(name: str, values: dict[tuple[int, int], str], merges: list[Merge]) -> Table:
@@ -86,4 +87,4 @@ def sheet_table(name: str, values: dict[tuple[int, int], str], merges: list[Merg
         check_cells(size // 2)
         for cells in covered:
             cells[first:last] = covered[0][first : first + 1] * (last - first)
-    return Table(grid, name)
+    return Table(grid, name, rows)

@@ -140,6 +140,13 @@ def test_an_app_keeps_its_way_with_follow_ups_and_gains_the_public_lines(upgrade
     assert "12333" in app["public_contacts"].split()
 
 
+def test_the_roles_gain_the_permissions_for_regions(upgraded):
+    rows = upgraded.held.rows
+    [permission] = [row["id"] for row in rows["auth_permission"] if row["codename"] == "change_region"]
+    groups = {row["group_id"] for row in rows["auth_group_permissions"] if row["permission_id"] == permission}
+    assert [row["name"] for row in rows["auth_group"] if row["id"] in groups] == ["发布员"]
+
+
 def test_the_same_files_are_unchanged_though_they_read_differently(release, upgraded):
     results = [(line["status"], line["document_id"]) for line in upgraded.imported_again]
     assert results == [("unchanged", pk) for pk in release.imported]

@@ -1,14 +1,17 @@
 """What the document routes answer with."""
 
 from datetime import date
+from typing import Annotated
 from uuid import UUID
 
 from django.http import HttpRequest
 from django.urls import reverse
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from chat.links import site_url
 from knowledge.models import Document, Upload
+
+RegionName = Annotated[str | None, BeforeValidator(lambda region: region and str(region))]
 
 
 class ArticleResult(BaseModel):
@@ -19,6 +22,9 @@ class ArticleResult(BaseModel):
     section: str
     clause: str
     text: str
+    region: RegionName
+    effective_on: date | None
+    expires_on: date | None
 
 
 class DocumentSummary(BaseModel):
@@ -35,6 +41,8 @@ class DocumentSummary(BaseModel):
     expires_on: date | None
     superseded_on: date | None
     official_url: str
+    region: RegionName
+    code: str | None = Field(description="服务事项的实施编码。")
     series: UUID = Field(description="同一份文档的各个版本，这一项相同。")
     warnings: list[str]
 
@@ -48,6 +56,13 @@ class DocumentList(BaseModel):
     documents: list[DocumentSummary]
 
 
+class ItemCounts(BaseModel):
+    added: int
+    changed: int
+    unchanged: int
+    missing: int
+
+
 class UploadResult(BaseModel):
     status: str = Field(description="waiting、working、imported、unchanged 或 failed")
     id: int | None = Field(description="同 document_id")
@@ -55,21 +70,23 @@ class UploadResult(BaseModel):
     document: DocumentSummary | None
     warnings: list[str]
     error: str | None
+    items: ItemCounts | None = Field(description="文件是事项目录时，各类事项的数量。")
     status_url: str
 
 
 def detail(document: Document) -> DocumentDetail:
-    articles = [ArticleResult.model_validate(article) for article in document.articles.all()]
+    articles = [ArticleResult.model_validate(article) for article in document.articles.select_related("region")]
     return DocumentDetail(**dict(DocumentSummary.model_validate(document)), articles=articles)
 
 
 def upload_result(upload: Upload, request: HttpRequest) -> UploadResult:
     return UploadResult(
-        status=upload.status,
+        status=Upload.Status.WAITING if upload.status == Upload.Status.PREVIEWED else upload.status,
         id=upload.document_id,
         document_id=upload.document_id,
         document=DocumentSummary.model_validate(upload.document) if upload.document else None,
         warnings=upload.warnings,
         error=upload.error or None,
+        items=ItemCounts(**upload.report.counts) if upload.report else None,
         status_url=site_url(request) + reverse("api:read_upload", args=[upload.pk]),
     )

@@ -30,6 +30,7 @@ from knowledge.editing import DOCUMENT_FIELDS, save_document
 from knowledge.models import Document, KnowledgeBase, Upload
 from knowledge.publishing import NotPublishable, lock_finished, publish, withdraw
 from knowledge.reading import MAX_UPLOAD_BYTES, TOO_LARGE
+from knowledge.regions import region_named
 from knowledge.uploading import queue_upload
 from knowledge.versions import assign_series
 
@@ -42,6 +43,7 @@ CHANGED = {200: DocumentDetail, 409: Problem, **ERRORS}
 
 class Listing(BaseModel):
     status: Literal["draft", "published", "withdrawn"] | None = None
+    kind: Literal["documents", "items"] = Field("documents", description="普通文档，或者服务事项。")
     limit: int = Field(100, ge=1, le=1000)
     offset: int = Field(0, ge=0, le=10**9)
 
@@ -56,6 +58,7 @@ class Changes(BaseModel):
     effective_on: date | None = None
     expires_on: date | None = None
     official_url: str = ""
+    region: str | None = Field(default=None, description="适用区划的名称；null 表示不限区划。")
     status: Literal["published", "withdrawn"] | None = None
     version_of: int | None = Field(default=None, description="它是哪份文档的另一个版本；null 表示它是独立的文档。")
 
@@ -94,6 +97,7 @@ async def read_document(request: KeyedRequest, document_id: int) -> DocumentDeta
 async def list_documents(request: KeyedRequest, slug: str, listing: Query[Listing]) -> DocumentList:
     def page() -> DocumentList:
         documents = managed_knowledge_base(slug, request.auth).documents.order_by("pk")
+        documents = documents.filter(item__isnull=listing.kind == "documents").select_related("item", "region")
         if listing.status:
             documents = documents.filter(status=listing.status)
         shown = documents[listing.offset : listing.offset + listing.limit]
@@ -112,8 +116,13 @@ async def upload_document(
     file: File[UploadedFile],
     official_url: Form[str] = "",
     draft: Form[bool] = False,
+    dry_run: Form[bool] = False,
+    withdraw_missing: Form[bool] = False,
 ) -> Status[UploadResult]:
-    """导入并发布；有疑问的文件存为草稿。50 秒内没有完成时返回 202，之后到 `status_url` 查询结果。"""
+    """导入并发布；有疑问的文件存为草稿。50 秒内没有完成时返回 202，之后到 `status_url` 查询结果。
+
+    `dry_run` 只报告会有什么变化。`withdraw_missing` 撤回事项目录里已经没有的事项。
+    """
 
     def queue() -> Upload:
         knowledge_base = managed_knowledge_base(slug, request.auth)
@@ -121,7 +130,17 @@ async def upload_document(
         validate(Document(official_url=address), ["official_url"])
         if (file.size or 0) > MAX_UPLOAD_BYTES:
             raise Refusal(413, TOO_LARGE)
-        return queue_upload(knowledge_base, file, as_draft=draft, official_url=address, urgent=True)
+        if draft and withdraw_missing:
+            raise Refusal(422, "draft 不改动已发布的内容，所以不能与 withdraw_missing 同时使用。")
+        return queue_upload(
+            knowledge_base,
+            file,
+            as_draft=draft,
+            official_url=address,
+            urgent=True,
+            dry_run=dry_run,
+            withdraw_missing=withdraw_missing,
+        )
 
     upload = await in_database(queue)
     deadline = time.monotonic() + WAIT_SECONDS
@@ -177,13 +196,19 @@ def change(document_id: int, changes: Changes, key: ApiKey) -> DocumentDetail:
 
 
 def correct(document: Document, changes: Changes, key: ApiKey) -> None:
-    fields = changes.model_dump(include=set(DOCUMENT_FIELDS), exclude_unset=True)
+    fields = changes.model_dump(include=set(DOCUMENT_FIELDS) - {"region"}, exclude_unset=True)
     for name, value in fields.items():
         setattr(document, name, storable(value).strip() if isinstance(value, str) else value)
     validate(document, list(fields))
+    if "region" in changes.model_fields_set:
+        document.region = region_named(storable(changes.region)) if changes.region else None
+        if changes.region and not document.region:
+            raise Refusal(422, "region：没有这个区划，或者有几个区划都叫这个名称。")
     if "version_of" in changes.model_fields_set:
         other = None if changes.version_of is None else find_document(changes.version_of, key)
         if other and other.knowledge_base_id != document.knowledge_base_id:
             raise Refusal(422, "version_of：应当是同一个知识库里的文档。")
+        if other and (hasattr(document, "item") or hasattr(other, "item")):
+            raise Refusal(422, "version_of：服务事项按编码更新，没有版本。")
         assign_series(document, other)
     save_document(document)

@@ -1,8 +1,8 @@
 import pytest
 
-from knowledge.items.place_names import path_of
+from knowledge.items.place_names import UnclearRegion, paths_of
 from knowledge.models import Region
-from knowledge.regions import UnclearRegion, ensure_region, region_named, regions_in
+from knowledge.regions import ensure_region, region_named, regions_in
 
 
 @pytest.fixture
@@ -25,12 +25,18 @@ def tree(db):
         ("中山市东区街道", "中山市 东区街道"),
         ("广州市本级", "广州市"),
         ("广州市（市本级）", "广州市"),
+        ("广东省，广州市，天河区", "广东省 广州市 天河区"),
+        ("苏州市昆山市", "苏州市 昆山市"),
+        ("广州市、深圳市", "广州市|深圳市"),
+        ("广州市天河区、越秀区", "广州市 天河区|广州市 越秀区"),
+        ("天河区/越秀区", "天河区|越秀区"),
+        ("天河、越秀", "天河|越秀"),
         ("全市", ""),
         ("/", ""),
     ],
 )
 def test_a_path_is_split_into_places(text, path):
-    assert path_of(text) == tuple(path.split())
+    assert paths_of(text) == [tuple(each.split()) for each in path.split("|") if each]
 
 
 def test_a_path_creates_its_tree_once(tree):

@@ -1,0 +1,1 @@
+from knowledge.admin.items import pages, regions  # noqa: F401

@@ -1,0 +1,71 @@
+"""Publishing, withdrawing and moving many items at once."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import admin, messages
+from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
+from django.db import transaction
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+
+from knowledge.admin.items.forms import KnowledgeBaseMove, RegionMove
+from knowledge.admin.scoping import in_departments, staff
+from knowledge.admin.views import page
+from knowledge.items.editing import locked, move_to_knowledge_base, move_to_region, set_status
+from knowledge.models import Document, KnowledgeBase, ServiceItem
+
+Items = QuerySet[ServiceItem]
+Admin = admin.ModelAdmin[Any]
+
+
+@admin.action(description="发布所选的事项", permissions=["publish"])
+def publish_selected(_: Admin, request: HttpRequest, queryset: Items) -> None:
+    give_status(request, queryset, Document.Status.PUBLISHED)
+
+
+@admin.action(description="撤回所选的事项", permissions=["publish"])
+def withdraw_selected(_: Admin, request: HttpRequest, queryset: Items) -> None:
+    give_status(request, queryset, Document.Status.WITHDRAWN)
+
+
+@transaction.atomic
+def give_status(request: HttpRequest, queryset: Items, status: Document.Status) -> None:
+    items = locked(queryset)
+    set_status(items, status, staff(request))
+    messages.success(request, f"{status.label} {len(items)} 个事项。")
+
+
+@admin.action(description="把所选的事项移到别的区划", permissions=["publish"])
+@transaction.atomic
+def change_region(model_admin: Admin, request: HttpRequest, queryset: Items) -> HttpResponse | None:
+    form = RegionMove(request.POST if "apply" in request.POST else None)
+    if not form.is_valid():
+        return ask_where(model_admin, request, queryset, form)
+    items, region = locked(queryset), form.cleaned_data["target"]
+    move_to_region(items, region, staff(request))
+    messages.success(request, f"已把 {len(items)} 个事项移到“{region or '不限区划'}”。")
+    return None
+
+
+@admin.action(description="把所选的事项移到别的知识库", permissions=["publish"])
+@transaction.atomic
+def change_knowledge_base(model_admin: Admin, request: HttpRequest, queryset: Items) -> HttpResponse | None:
+    form = KnowledgeBaseMove(request.POST if "apply" in request.POST else None)
+    form.fields["target"].queryset = in_departments(KnowledgeBase.objects.all(), request)  # type: ignore[attr-defined]
+    if not form.is_valid():
+        return ask_where(model_admin, request, queryset, form)
+    base = form.cleaned_data["target"]
+    items = locked(queryset, base)
+    staying = move_to_knowledge_base(items, base, staff(request))
+    messages.success(request, f"已把 {len(items) - len(staying)} 个事项移到“{base}”。")
+    if staying:
+        messages.warning(request, f"有 {len(staying)} 个事项没有移动，因为那里已有相同的编码，例如“{staying[0]}”。")
+    return None
+
+
+def ask_where(model_admin: Admin, request: HttpRequest, queryset: Items, form: forms.Form) -> HttpResponse:
+    names = ("action", "select_across", ACTION_CHECKBOX_NAME)
+    selection = [(name, value) for name in names for value in request.POST.getlist(name)]
+    title = f"移动 {queryset.count()} 个事项"
+    return page(model_admin, request, "admin/knowledge/serviceitem/move.html", title, form=form, selection=selection)

@@ -1,0 +1,89 @@
+"""The rows of a workbook or a CSV, each with the number by which staff will find it."""
+
+import csv
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+
+from knowledge.items.exports.columns import columns_of
+from knowledge.outline.blocks import Cell, Table
+from knowledge.readers.limits import check_cells, check_paragraphs
+
+HEADER_WITHIN = 20
+_SEPARATORS = ",\t;|，；"
+_LONGEST_RECORD = 2000  # lines
+
+
+@dataclass
+class Record:
+    place: str  # 第 3 行
+    cells: list[Cell]
+    fault: str = ""
+
+    @property
+    def texts(self) -> list[str]:
+        return [cell.text for cell in self.cells]
+
+
+@dataclass
+class Grid:
+    records: list[Record] = field(default_factory=list)
+    name: str = ""
+
+
+def table_grid(table: Table, *, is_named: bool) -> Grid:
+    sheet = f"工作表“{table.name}”" if is_named and table.name else ""
+    numbers = table.numbers or range(1, len(table.rows) + 1)
+    records = [Record(f"{sheet}第 {number} 行", row) for number, row in zip(numbers, table.rows, strict=True)]
+    return Grid(records, table.name)
+
+
+def csv_grid(text: str) -> Grid | None:
+    """None unless some separator gives a catalogue's header. A broken row is kept, with its fault."""
+    text = re.sub(r'(?i)\A"?sep=."?\n', "", text).replace("\x00", "")
+    opening = text[:50_000].split("\n")
+    for separator in _SEPARATORS:
+        filled = (record for record in _records(opening, separator) if "".join(record.texts).strip())
+        if header := next((each for each in islice(filled, HEADER_WITHIN) if columns_of(each.texts)), None):
+            check_cells(text.count(separator))
+            check_paragraphs(text.count("\n"))
+            records = [each for each in _records(text.split("\n"), separator) if "".join(each.texts).strip()]
+            _check_widths(records, len(header.cells))
+            return Grid(records)
+    return None
+
+
+def _records(lines: list[str], separator: str) -> Iterator[Record]:
+    """Numbered as a spreadsheet shows them: a cell's line breaks do not count."""
+    at = number = 0
+    while at < len(lines):
+        number += 1
+        following = (f"{lines[line]}\n" for line in range(at, min(at + _LONGEST_RECORD, len(lines))))
+        reader = csv.reader(following, delimiter=separator, skipinitialspace=True, strict=True)
+        try:
+            texts, fault = next(reader), ""
+            at += reader.line_num
+        except csv.Error:
+            # Only this line is given up: a quotation mark left open must not swallow the rows below.
+            texts, fault = _loosely(lines[at], separator)
+            at += 1
+        yield Record(f"第 {number} 行", list(map(Cell, texts)), fault)
+
+
+def _loosely(line: str, separator: str) -> tuple[list[str], str]:
+    if len(line) >= csv.field_size_limit():
+        return line[:1000].split(separator), "内容太长"
+    if line.count('"') % 2:
+        return line.replace('"', "").split(separator), "引号没有配对"
+    return next(csv.reader([line], delimiter=separator, skipinitialspace=True)), ""
+
+
+def _check_widths(records: list[Record], width: int) -> None:
+    # Some programs leave out a row's empty last cells. Where the others don't, a short row was cut off.
+    is_ragged = sum(1 < len(record.cells) < width for record in records) * 4 > len(records)
+    for record in records:
+        if "".join(record.texts[width:]).strip():
+            record.fault = record.fault or "列数比表头多，含有分隔符的内容要加英文双引号"
+        elif len(record.cells) < width and not is_ragged:
+            record.fault = record.fault or "列数比表头少"

@@ -1,0 +1,115 @@
+"""A file's bytes in; out, its rows if it is a catalogue."""
+
+import logging
+from collections.abc import Iterator
+from itertools import groupby
+
+from knowledge.items.exports.cells import BadRow, code_key, plain_code, tidy
+from knowledge.items.exports.columns import INACTIVE, Columns, columns_of
+from knowledge.items.exports.grids import HEADER_WITHIN, Grid, Record, csv_grid, table_grid
+from knowledge.items.exports.json_grids import json_grid
+from knowledge.items.exports.rows import Export, Row, row_of
+from knowledge.outline.blocks import Table
+from knowledge.outline.structure import UnreadableFile
+from knowledge.readers.decoding import decoded
+from knowledge.readers.formats import is_plain, read_workbook
+from knowledge.readers.limits import MAX_UPLOAD_BYTES, check_characters
+
+logger = logging.getLogger(__name__)
+
+
+def read_export(data: bytes, name: str) -> Export | None:
+    """None for any other file. A catalogue that gives no item raises UnreadableFile."""
+    export = Export()
+    grids = _grids(data, name, export.warnings) if len(data) <= MAX_UPLOAD_BYTES else []
+    headers = [_header(grid.records) for grid in grids]
+    if not any(headers):
+        return None
+    for grid, header in zip(grids, headers, strict=True):
+        if header:
+            _read_rows(export, grid.records[header[0] :], header[1])
+        elif grid.records:
+            export.warnings.append(f"工作表“{tidy(grid.name)}”不是事项目录，没有导入。需要的话请另存为单独的文件。")
+    export.rows = list(_without_duplicates(export))
+    if not export.rows and not export.inactive:
+        raise UnreadableFile("".join(["这份事项目录里没有可以导入的事项。", *export.faults[:3]]))
+    return export
+
+
+def _grids(data: bytes, name: str, warnings: list[str]) -> list[Grid]:
+    try:
+        content = read_workbook(data, name)
+    except Exception:  # The boundary: the documents' reader meets the same damage, and names it.
+        logger.debug("A file could not be read as a workbook", exc_info=True)
+        return []
+    if content:
+        warnings += content.warnings
+        tables = [block for block in content.blocks if isinstance(block, Table)]
+        check_characters(sum(len(cell.text) for table in tables for row in table.rows for cell in row))
+        return [table_grid(table, is_named=len(tables) > 1) for table in tables]
+    if not is_plain(data):
+        return []
+    reading = decoded(data)
+    grid = json_grid(reading.text) or csv_grid(reading.text)
+    if grid:
+        check_characters(len(reading.checked()))
+        warnings += [f"文件里有 {reading.lost} 处残缺的字符，已略去。请核对。"] * bool(reading.lost)
+    return [grid] if grid else []
+
+
+def _header(records: list[Record]) -> tuple[int, Columns] | None:
+    """The index of the first record below the header, and the columns."""
+    for at, record in enumerate(records[:HEADER_WITHIN]):
+        below = records[min(at + 1, len(records) - 1)]
+        # In a header of two tiers, such as 办结时限 over 法定 and 承诺, the other names are merged down.
+        if below is not record and set(below.cells) & set(record.cells):
+            pairs = zip(record.cells, below.cells, strict=False)
+            names = [_tiered(upper.text, lower.text) for upper, lower in pairs]
+            if columns := columns_of(names):
+                return at + 2, columns
+        if columns := columns_of(record.texts):
+            return at + 1, columns
+    return None
+
+
+def _tiered(upper: str, lower: str) -> str:
+    return lower + upper if lower.strip() in {"法定", "承诺"} else lower or upper
+
+
+def _read_rows(export: Export, records: list[Record], columns: Columns) -> None:
+    code, name = columns.known["code"][0], columns.known["name"][0]
+    if stray := next((each for each in records if not each.fault and _has_unnamed(each, columns)), None):
+        export.warnings.append(f"有的列没有表头（见{stray.place}），这些列没有导入。")
+    for _, run in groupby(records, lambda record: record.cells[code] if code < len(record.cells) else id(record)):
+        own = list(run)
+        texts = dict(enumerate(own[0].texts))
+        if tidy(texts.get(code, "")) == columns.names[code] or not (own[0].fault or tidy("".join(texts.values()))):
+            continue  # the header again, as at the top of each printed page, or an empty row
+        try:
+            row = row_of(own, columns)
+        except BadRow as fault:
+            label = tidy(texts.get(name) or texts.get(code) or "").replace("\n", "")[:30]
+            export.faults.append(f"{own[0].place}{f'（{label}）' * bool(label)}没有导入：{fault}。")
+            export.unread |= {each for text in texts.values() for each in (tidy(text), code_key(plain_code(text)))}
+        else:
+            is_inactive = any(INACTIVE.fullmatch(tidy(texts.get(at, ""))) for at in columns.known.get("status", []))
+            (export.inactive if is_inactive else export.rows).append(row)
+
+
+def _has_unnamed(record: Record, columns: Columns) -> bool:
+    # The first column of a data frame's export is its index.
+    return any(text.strip() and not name for name, text in zip(columns.names[1:], record.texts[1:], strict=False))
+
+
+def _without_duplicates(export: Export) -> Iterator[Row]:
+    """Districts may share an item's code, so a code repeats only in one region or under another name."""
+    seen: dict[str, dict[str | None, Row]] = {}
+    for row in export.rows:
+        by_region = seen.setdefault(row.code.upper(), {})
+        first = by_region.get(row.region) or next(iter(by_region.values()), None)
+        if first and (row.region in by_region or row.name != first.name):
+            export.faults.append(f"{row.place}（{row.name[:30]}）没有导入：编码 {row.code} 与{first.place}重复。")
+            export.unread.add(row.name)
+        else:
+            by_region[row.region] = row
+            yield row
