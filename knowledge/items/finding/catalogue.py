@@ -10,7 +10,7 @@ from django.db.models.functions import Coalesce, Left
 
 from knowledge.items.fields import Field
 from knowledge.items.finding.copies import Copy
-from knowledge.items.finding.index import Entry, Index
+from knowledge.items.finding.ranking.index import Entry, Index
 from knowledge.items.vectors import item_vectors
 from knowledge.models import Article, Document
 from knowledge.models.documents import DocumentQuerySet

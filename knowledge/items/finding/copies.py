@@ -37,6 +37,11 @@ def candidates_of(copies: Sequence[Copy], score: float, region: Region | None, l
     ]
 
 
+def office_named(candidates: Sequence[Candidate], question: str) -> list[Candidate]:
+    """Of like-named candidates, those whose office the question names."""
+    return [each for each in candidates if each.label.removeprefix(each.name).strip("（）") in question]
+
+
 def _by_office(copies: Sequence[Copy], lineages: Lineages) -> list[tuple[str, list[Copy]]]:
     """Copies are one matter unless a region has two: 天河区民政局 and 越秀区民政局 are one office."""
     if len({copy.region_id for copy in copies}) == len(copies):

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 MENU, MAX_CANDIDATES = 5, 30
+FAR_BEHIND = 0.02
 
 
 class Certainty(StrEnum):
@@ -30,3 +31,8 @@ class Matter:
     candidates: list[Candidate]  # best first, also when nothing fits, for a model to choose from
     fields: tuple[str, ...]  # the clauses asked for; empty for a general question
     follows_up: bool = False  # it stays on the item last answered about
+
+    @property
+    def menu(self) -> list[Candidate]:
+        """The first five, without those that are far behind."""
+        return [each for each in self.candidates[:MENU] if each.score >= FAR_BEHIND * self.candidates[0].score]

@@ -43,3 +43,5 @@ def test_two_offices_with_one_name_are_told_apart():
     matter = find("设立审批", item)
     assert matter.certainty is Certainty.SEVERAL
     assert [each.label for each in matter.candidates] == ["设立审批（省教育厅）", "设立审批（市教育局）"]
+    matter = find("市教育局的设立审批", item)
+    assert (matter.certainty, matter.candidates[0].label) == (Certainty.SURE, "设立审批（市教育局）")

@@ -1,0 +1,1 @@
+"""Weighing a reading against every name in a catalogue."""

@@ -1,0 +1,53 @@
+"""Reasons to ask, however far ahead the best entry is."""
+
+from collections.abc import Sequence
+
+from knowledge.items.finding.ranking.index import Index
+from knowledge.items.finding.reading.facets import ACTION, APPLICANT, Facet
+from knowledge.items.finding.reading.message import SLIGHT, Reading
+
+
+def is_doubtful(reading: Reading, index: Index, best: int, rivals: Sequence[int]) -> bool:
+    if _is_another_subject(reading, index, best) or _is_another_action(reading, index, best):
+        return True
+    return any(_is_left_open(reading, index, best, rival) for rival in rivals)
+
+
+def _is_another_subject(reading: Reading, index: Index, best: int) -> bool:
+    """结婚能休几天婚假 is about the subject that it names last."""
+    if reading.is_story or not reading.subjects:
+        return False
+    last = max(reading.subjects, key=lambda each: reading.text.rfind(each.typed) + len(each.typed))
+    return not index.knows(best, last)
+
+
+def _is_another_action(reading: Reading, index: Index, best: int) -> bool:
+    """护照丢了 is not about 补发护照进度查询, nor 结婚证丢了 about 结婚登记."""
+    own = index.facets_of(best)
+    said = set(reading.facets)
+    for group in {facet.group for facet in own}:
+        mine = {facet for facet in own if facet.group == group}
+        if said.isdisjoint(mine) and _needs_asking(mine):
+            return True
+    actions = {facet: 1.0 for facet in said if facet.group == ACTION}
+    # A story is full of things that happened.
+    return any(facet.only_if_asked for facet in actions) and not index.sharing(actions)[best] and not reading.is_story
+
+
+def _needs_asking(facets: set[Facet]) -> bool:
+    """首次、延期、补发居留证件 serves the usual case too."""
+    return any(facet.only_if_asked for facet in facets) and not any(facet.usual for facet in facets)
+
+
+def _is_left_open(reading: Reading, index: Index, best: int, rival: int) -> bool:
+    """Whether two of a family differ only in what the citizen has not said: 申领 or 补领, a person or a company."""
+    if index.families[best] != index.families[rival]:
+        return False
+    fit = index.accounting_for(reading.mentions)
+    if fit[best] > fit[rival] + SLIGHT:
+        return False
+    own = index.facets_of(best)
+    groups = {facet.group for facet in own ^ index.facets_of(rival)}
+    if groups == {ACTION} and ACTION not in reading.groups:
+        return not reading.applies or any(facet.group == ACTION and not facet.usual for facet in own)
+    return APPLICANT in groups - reading.groups and any(facet.group == APPLICANT for facet in own)

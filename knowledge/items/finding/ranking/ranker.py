@@ -1,0 +1,34 @@
+"""Reads messages and weighs them against one catalogue."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from knowledge.items.finding.matters import MENU, Certainty
+from knowledge.items.finding.ranking.doubts import is_doubtful
+from knowledge.items.finding.ranking.evidence import Evidence, evidence_for
+from knowledge.items.finding.ranking.index import Index
+from knowledge.items.finding.ranking.odds import Odds, Rows, odds_of, scores_of
+from knowledge.items.finding.ranking.postings import Column
+from knowledge.items.finding.reading.message import Reading, read
+from knowledge.search.question.glossary import Glossary
+
+
+@dataclass(frozen=True)
+class Ranker:
+    index: Index
+    glossary: Glossary
+    closeness: Callable[[str], Column | None]  # of each entry to a text; None without an embedder
+
+    def read(self, normalized: str) -> Reading:
+        return read(normalized, self.glossary, self.index.speller)
+
+    def evidence(self, reading: Reading) -> Evidence:
+        return evidence_for(reading, self.index, self.closeness(reading.gist) if reading.text else None)
+
+    def odds(self, reading: Reading, among: Rows | None = None) -> Odds:
+        return odds_of(scores_of(self.evidence(reading)), among)
+
+    def certainty(self, reading: Reading, odds: Odds) -> Certainty:
+        if odds.certainty is Certainty.SURE and is_doubtful(reading, self.index, odds.rows[0], odds.rows[1:MENU]):
+            return Certainty.SEVERAL
+        return odds.certainty

@@ -1,0 +1,108 @@
+import pytest
+
+from knowledge.items.finding import Certainty
+from tests.knowledge.items.finding.district import NAMES, ranker_of, talk
+
+DISTRICT = ranker_of()
+TINY = ranker_of(
+    ["社会保障卡申领", "社会保障卡补领", "生育登记", "公司设立登记", "居民身份证补领", "结婚登记", "养犬登记"]
+)
+STORY = "我们一家前年搬来，孩子刚上幼儿园，老人也接过来了。上周末逛商场，包被人拿走，里面的东西全没了，急得我一宿没睡。"
+
+
+@pytest.mark.parametrize(
+    ("question", "name"),
+    [
+        ("社保卡丢了怎么办", "社会保障卡补领"),
+        ("社保卡消磁了", "社会保障卡换领"),
+        ("社保卡怎么办理", "社会保障卡申领"),
+        ("社宝卡丟了", "社会保障卡补领"),
+        ("身份证快过期了", "居民身份证到期换领"),
+        ("居住证续签", "居住证签注"),
+        ("孩子刚出生怎么上户口", "出生登记"),
+        ("我和女朋友想领证", "内地居民结婚登记"),
+        ("我对象是美国人，想结婚", "涉外结婚登记"),
+        ("结婚证丢了", "补领婚姻登记证"),
+        ("小店不开了，执照怎么处理", "个体工商户注销登记"),
+        ("公司要开纳税证明", "纳税证明开具（企业）"),
+        (f"{STORY}请问驾照丢了怎么补？", "机动车驾驶证遗失补证"),
+        (f"{STORY * 40}请问驾照丢了怎么补？", "机动车驾驶证遗失补证"),
+    ],
+    ids=lambda value: value[-12:],
+)
+def test_a_clear_matter_is_answered(question, name):
+    certainty, menu, _ = talk(DISTRICT, question)
+    assert (certainty, menu[0]) == (Certainty.SURE, name)
+
+
+@pytest.mark.parametrize(
+    ("question", "offered"),
+    [
+        ("我要办社保卡", {"社会保障卡申领", "社会保障卡补领", "社会保障卡换领"}),
+        ("开纳税证明", {"纳税证明开具（个人）", "纳税证明开具（企业）"}),
+        ("公积金怎么取", {"租房提取住房公积金", "购买自住住房提取住房公积金"}),
+    ],
+)
+def test_like_matters_get_a_menu(question, offered):
+    certainty, menu, _ = talk(DISTRICT, question)
+    assert certainty is Certainty.SEVERAL
+    assert offered <= set(menu)
+
+
+@pytest.mark.parametrize(
+    "question", ["我要办证", "需要带什么材料", "丢了怎么办", "请问要几个工作日", "有个手续想咨询下"]
+)
+def test_a_wish_that_names_nothing_is_vague(question):
+    assert talk(DISTRICT, question)[0] is Certainty.VAGUE
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "居住证多久能办好",
+        "居住证丢了怎么补办",
+        "离婚要带什么",
+        "生育津贴怎么领",
+        "公司不给加班费怎么办",
+        "你好",
+        "",
+        "？",
+    ],
+)
+def test_a_tiny_catalogue_does_not_claim_what_it_lacks(question):
+    assert talk(TINY, question)[0] is Certainty.NONE
+
+
+@pytest.mark.parametrize(
+    ("names", "question"),
+    [
+        (["补发普通护照办证进度查询"], "护照丢了"),
+        (["结婚登记"], "结婚证丢了"),
+        (["结婚登记"], "结婚可以休几天婚假"),
+        (["个体工商户注销登记"], "个体工商户要什么材料"),
+        (["租房提取住房公积金"], "公积金贷款额度多少"),
+    ],
+)
+def test_a_near_miss_is_never_answered_with(names, question):
+    assert talk(ranker_of(names), question)[0] is not Certainty.SURE
+
+
+def test_every_name_finds_itself_whatever_words_it_holds():
+    for name in NAMES:
+        for form, fields in {"{}": (), "请问{}怎么办理？": (), "{}要什么材料": ("申请材料",)}.items():
+            certainty, menu, asked = talk(DISTRICT, form.format(name))
+            assert (certainty, menu[0], asked) == (Certainty.SURE, name, fields)
+
+
+def test_a_name_within_another_matter_is_not_taken_for_it():
+    assert talk(DISTRICT, "居住登记以后，居住证丢了怎么补")[1][0] == "居住证补领"
+
+
+def test_staff_teach_it_local_words():
+    assert talk(DISTRICT, "蓝本本丢了")[0] is not Certainty.SURE
+    certainty, menu, _ = talk(ranker_of(glossary={"蓝本本": ("居住证",)}), "蓝本本丢了")
+    assert (certainty, menu[0]) == (Certainty.SURE, "居住证补领")
+
+
+def test_where_to_look_something_up_asks_for_the_link_too():
+    assert talk(DISTRICT, "法律援助机构在哪查")[2] == ("办理地点", "在线办理网址")
