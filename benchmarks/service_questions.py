@@ -30,10 +30,19 @@ def cited_by_chat(app: "App", questions: list[str]) -> list[Cited]:
     return cited
 
 
+def given_to_a_model(app: "App", questions: list[str]) -> list[Cited]:
+    from knowledge.search import retrieve
+
+    found = (retrieve(question, app.knowledge_base_ids(), questions[:n]) for n, question in enumerate(questions))
+    return [{(hit.article.document.title, hit.article.clause) for hit in each.hits + each.further} for each in found]
+
+
 def cited_by(method: str, app: "App", questions: list[str]) -> list[Cited]:
     """A baseline cites its first three for the conversation so far, and has no threshold."""
     from knowledge.evaluation.measures import METHODS
 
+    if method == "to a model":
+        return given_to_a_model(app, questions)
     if method == "chat":
         return cited_by_chat(app, questions)
     found = (METHODS[method](" ".join(questions[: n + 1]), app.knowledge_base_ids()) for n in range(len(questions)))
@@ -54,7 +63,8 @@ def measure() -> None:
     cases = read_cases("service_questions.jsonl")
     apps = {group: app_for(group, cases) for group in sorted({case["group"] for case in cases})}
     print(f"{len(cases)} questions; in brackets, the odd lines, which were not used for tuning")
-    for method in ["chat", "keywords", "vectors"]:
+    print("`to a model` counts a right article anywhere among the passages that a chat model would be given")
+    for method in ["chat", "to a model", "keywords", "vectors"]:
         results = defaultdict(list)
         for case in cases:
             first, second = cited_by(method, apps[case["group"]], [case["question"], case["followup"]["question"]])
@@ -63,7 +73,7 @@ def measure() -> None:
             for other in apps.keys() - {case["group"]}:
                 results["refused"].append(not cited_by(method, apps[other], [case["question"]])[0])
         means = (f"{name} {fmean(values):.3f} ({fmean(values[1::2]):.3f})" for name, values in results.items())
-        print(f"{method:9}", *means, sep="   ")
+        print(f"{method:11}", *means, sep="   ")
 
 
 if __name__ == "__main__":

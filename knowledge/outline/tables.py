@@ -16,6 +16,9 @@ from knowledge.outline.words import any_of
 
 _GUIDE_FIELD = re.compile(any_of("guide_fields") + "[:：]?")
 _VALUE = re.compile(r"[¥￥]?[0-9][0-9,.%/: -]*(?:万?元|个?工作日|[天日份分])?")
+_UNIT = re.compile(r"[（(]?(?:金额|计量|计费|货币)?单位[:：][^；]{1,12}")
+_TABLE_TITLE = re.compile(r"[^：]{2,}(?:表|清单|目录|名单)(?:[（(].*[）)])?")
+_UNNAMED_SHEET = re.compile(r"(?i)(sheet|工作表) ?\d*")
 _YEAR = re.compile("(19|20)[0-9]{2}")
 
 
@@ -53,11 +56,35 @@ def as_paragraphs(table: Table) -> list[Block] | None:
 def table_articles(table: Table, name: str, warnings: list[str]) -> list[OutlinedArticle]:
     if (entries := faq_entries(table, warnings)) is not None:
         return entries
-    runs = packed(row_lines(table))
+    parts = _stacked(table)
+    names = [name, *(title_above(part) for part in parts[1:])]
+    if table.name and not _UNNAMED_SHEET.fullmatch(table.name):
+        # Sheets often share a title, and only their names tell one district's fees from another's.
+        names = [each if table.name in each else f"{each}（{table.name}）" for each in names]
+    return [article for part, each in zip(parts, names, strict=True) for article in _runs_of_rows(part, each)]
+
+
+def _stacked(table: Table) -> list[Table]:
+    """A sheet may hold a second table below the first, with a title and a header of its own."""
+    rows, top = table.rows, _header_index(table.rows)
+    header = [cell.text for cell in distinct(rows[top])] if rows else []
+    for index in range(top + 2, len(rows) - 2):
+        title, names = distinct(rows[index]), [cell.text for cell in distinct(rows[index + 1])]
+        is_titled = len(title) == 1 and _TABLE_TITLE.fullmatch(title[0].text) and is_caption(title[0].text, 100)
+        if is_titled and len(names) > 1 and names != header and _names_columns(rows[index + 1]):
+            return [Table(rows[:index]), *_stacked(Table(rows[index:]))]
+    return [table]
+
+
+def _runs_of_rows(table: Table, name: str) -> list[OutlinedArticle]:
+    lines = row_lines(table)
+    # A figure means nothing without the table's unit, so every run of rows repeats it.
+    units = [line for line in lines[:3] if _UNIT.fullmatch(line)]
+    runs = packed([line for line in lines if line not in units]) or [[]]
     articles, first = [], 1
     for run in runs:
         rows = f"第{first}至{first + len(run) - 1}行" if len(run) > 1 else f"第{first}行"
-        articles.append(OutlinedArticle(name if len(runs) == 1 else f"{name}（{rows}）", "\n".join(run)))
+        articles.append(OutlinedArticle(name if len(runs) == 1 else f"{name}（{rows}）", "\n".join(units + run)))
         first += len(run)
     return articles
 

@@ -20,7 +20,7 @@ from knowledge.search.selection.districts import Whereabouts
 from knowledge.search.selection.more import MORE, more_of
 from knowledge.search.selection.passages import PASSAGES, named_hits, once, passages, with_referred
 from knowledge.search.selection.rows import names_a_row, with_rows
-from knowledge.text.spelling import RUN, normalize
+from knowledge.text.spelling import RUN
 
 EARLIER_QUESTIONS, REMEMBERED = 3, 20
 SHOWN_TO_STAFF = 10
@@ -43,16 +43,15 @@ class Enquiry:
             return Explanation(Retrieval([], is_courtesy=courteous), query)
         if by_number := numbered(self.collection, query.text):
             return self._by_number(query, by_number)
-        query, history = self._without_region(query), self._history(earlier)
-        if not query.words and query.text != normalize(question).strip() and history:
-            # 那海珠区呢 asks the last question again.
-            query = history.pop()
+        history = self._history(earlier)
+        if history and (place := self._only_a_place(query)):
+            query = read_query(place + self.whereabouts.without_places(history.pop().text), self.glossary)
         return self._by_name(query, history) or self._by_words(query, history, page)
 
     def _history(self, earlier: Sequence[str]) -> list[Query]:
         """The last few real questions, the first of which says what they are about."""
         read = [read_query(text, self.glossary) for text in earlier[-REMEMBERED:] if not asks_for_more(text)]
-        read = [query for query in map(self._without_region, read) if query.terms and not is_courtesy(query)]
+        read = [query for query in read if not (is_courtesy(query) or self._only_a_place(query))]
         older, recent = read[:-EARLIER_QUESTIONS], read[-EARLIER_QUESTIONS:]
         if all(map(is_vague, recent[:1])):
             recent[:1] = [query for query in older if not is_vague(query)][-1:] or recent[:1]
@@ -62,12 +61,20 @@ class Enquiry:
         by_number = numbered(self.collection, query.text)
         return read_query(by_number.by_title, self.glossary) if by_number and by_number.documents else query
 
+    def _only_a_place(self, query: Query) -> str:
+        """那海珠区呢 asks the last question again, of that place."""
+        place = next((name for name in self.whereabouts.names if name in query.text), "")
+        return place if place and not read_query(self.whereabouts.without_places(query.text), {}).words else ""
+
     def _without_region(self, query: Query) -> Query:
-        """The region has done its work by now, and a name that no document has would only count against them."""
-        names = [name for name in self.whereabouts.names if name in query.text]
-        if not names or any(len(self.collection.rows_holding(name)) for name in names):
-            return query
-        return read_query(re.sub("|".join(map(re.escape, names)), "", query.text), self.glossary)
+        """A region's name only misleads where articles are marked with that region, or where none has the name."""
+        idle = [
+            name
+            for name, region in self.whereabouts.names.items()
+            if name in query.text
+            and (region.pk in self.collection.regions or not len(self.collection.rows_holding(name)))
+        ]
+        return read_query(re.sub("|".join(map(re.escape, idle)), "", query.text), self.glossary) if idle else query
 
     def _by_name(self, query: Query, history: list[Query]) -> Explanation | None:
         named = named_articles(self.collection, query.text, [read.text for read in history])
@@ -106,7 +113,9 @@ class Enquiry:
     def _by_words(self, query: Query, history: list[Query], page: int = 0) -> Explanation:
         turn = self._turn([*history, query])
         ranked = turn.found.hits
-        if turn.is_vague and not (ranked and is_answered_as_asked(turn.query, ranked[0].article)):
+        if turn.is_vague and (entries := [hit for hit in ranked if is_answered_as_asked(turn.query, hit.article)]):
+            turn = replace(turn, found=replace(turn.found, hits=entries), relevance=1.0)
+        elif turn.is_vague:
             choices = choices_for(self.collection, turn.query, ranked)
             if len(choices) == 1 and turn.query.asked.aspects:
                 turn = self._turn([read_query(choices[0], self.glossary)])
@@ -144,4 +153,5 @@ class Enquiry:
         return Explanation(found, query, found.hits)
 
     def _turn(self, queries: list[Query]) -> Turn:
-        return Conversation(self.collection, self.glossary, self.whereabouts.names).last_turn(queries)
+        conversation = Conversation(self.collection, self.glossary, list(self.whereabouts.names))
+        return conversation.last_turn([self._without_region(query) for query in queries])

@@ -26,6 +26,7 @@ class Collection:
     def __init__(self, shelves: Sequence[Shelf], scope: Scope) -> None:
         self.knowledge_base_ids = sorted({shelf.knowledge_base_id for shelf in shelves})
         self.scope = scope
+        self.regions = frozenset().union(*(shelf.regions for shelf in shelves))
         parts = [part for shelf in shelves for part in shelf.parts(scope)]
         self._parts = [(segment, None if live.all() else live) for segment, live in parts]
         nothing = np.empty(0, np.int64)

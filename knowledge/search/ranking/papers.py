@@ -26,7 +26,9 @@ def about_the_paper(query: Query, hits: list[Hit]) -> list[Hit]:
     treating = [hit for hit in treating if not _is_of_another_paper(hit.article, headings[hit.article.pk], names)]
     stems = [stem for name in names if len(stem := WORDS["paper_ending"].sub("", name)) > 1]
     treating = treating or [hit for hit in hits if any(stem in headings[hit.article.pk] for stem in stems)]
-    documents = {hit.article.document_id for hit in treating if not WORDS["asking"].search(hit.article.clause)}
+    documents = {
+        hit.article.document_id for hit in treating if not WORDS["asking"].search(normalize(hit.article.clause))
+    }
     named = "".join(paper.spellings[0] for paper in papers_named(query))
     others = [concept for concept in particulars(query) if concept.spellings[0] not in named]
     return [

@@ -44,7 +44,9 @@ def reconsidered(collection: Collection, wanted: Wanted, hits: dict[int, Hit]) -
             "定义": DEFINITION * bool(_DEFINITION.search(article.text)),
             "立法目的": PREAMBLE * bool(_PREAMBLE.match(article.text)),
         }
-        parts = hit.reasons | parts | side
+        # In a statute book the wording of a side is everywhere, so it counts only in the laws on the matter.
+        share = 1.0 if wanted.is_about(article.document.title) else collection.literalness[collection.document_of[row]]
+        parts = hit.reasons | parts | {name: float(share * part) for name, part in side.items()}
         parts |= {name: wording * parts[name] for name in ("关键词", "连续的字句")}
         reasons = {name: part for name, part in parts.items() if part}
         result.append(Hit(article, sum(reasons.values()), reasons))

@@ -9,7 +9,7 @@ from knowledge.search.question.query import Query
 from knowledge.search.ranking.meaning import Meaning
 from knowledge.search.ranking.named_articles import documents_named
 
-CANDIDATES = 200
+CANDIDATES, FEW = 200, 30
 # Each weight is against 1 for the best keyword match.
 MEANING, DOCUMENT, NEIGHBOURS, EARLY = 0.8, 0.15, 0.2, 0.1
 NAMED_LAW, NAMED_SUBJECT, MENTION, NAMED_PLACE = 0.1, 0.3, 0.4, 0.25
@@ -89,6 +89,9 @@ def _scaled(scores: Scores) -> Scores:
 
 def _candidates(words: Scores, prior: Scores) -> Rows:
     rows = np.flatnonzero(words > words.max() / 20)
+    if len(rows) < FEW:
+        # A subject that every article has weighs next to nothing, yet may be all that the right one shares.
+        rows = np.flatnonzero(words)
     return rows if len(rows) <= CANDIDATES else rows[np.argpartition(-(words + prior)[rows], CANDIDATES)[:CANDIDATES]]
 
 

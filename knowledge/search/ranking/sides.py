@@ -7,11 +7,11 @@ from functools import cached_property
 
 from knowledge.models import Article
 from knowledge.search.question.aspects import Aspect
-from knowledge.search.question.matter import SIDES, WORDS, particulars, sides_asked, stages_in
+from knowledge.search.question.matter import SIDES, WORDS, papers_named, particulars, sides_asked, stages_in
 from knowledge.search.question.query import Concept, Query
 from knowledge.search.terms import label_of
 
-ASKED_SIDE, OTHER_STAGE, UNASKED_PENALTY = 0.7, -0.5, -0.1
+ASKED_SIDE, OTHER_STAGE = 0.7, -0.5
 # 怎么办理 asks for these, though for none of them in particular.
 _OF_APPLYING = {Aspect.CONDITIONS: 0.6, Aspect.MATERIALS: 0.6, Aspect.PLACE: 0.5, Aspect.STEPS: 0.5}
 # The more else a question says, the less its asking words decide.
@@ -40,6 +40,9 @@ class Wanted:
         held = [UNNAMED + self._matter_held(article) for article in articles]
         return [self._parts(article, own / max(held)) for article, own in zip(articles, held, strict=True)]
 
+    def is_about(self, title: str) -> bool:
+        return self.topic is not None or any(word in title for word in self._subjects)
+
     def is_all_in(self, title: str) -> bool:
         """Whether the title says all that the question does but for the side, so that words tell no article apart."""
         is_titled = all(any(word in title for word in concept.spellings[:2]) for concept in self._particulars)
@@ -61,11 +64,9 @@ class Wanted:
     def _parts(self, article: Article, on_the_matter: float) -> dict[str, float]:
         label, text = label_of(article), _plain(article.text)
         found = [weight * self._evidence(side, label, text) for side, weight in self._sides.items()]
-        is_penalty = "penalty" not in self._sides and SIDES["penalty"]["text"].search(text)
         return {
             SIDE: ASKED_SIDE * self._focus * on_the_matter * max(found),
             STAGE: OTHER_STAGE * self._focus * self._is_of_another_stage(label, text),
-            "没有问到的处罚": UNASKED_PENALTY * bool(is_penalty),
         }
 
     @cached_property
@@ -89,6 +90,10 @@ class Wanted:
         return [word for concept in self.query.concepts if concept.subject for word in concept.spellings[:2]]
 
     @cached_property
+    def _is_procedure(self) -> bool:
+        return any(WORDS["handling"].search(q.text) or papers_named(q) for q in filter(None, [self.query, self.topic]))
+
+    @cached_property
     def _stages(self) -> frozenset[str]:
         """Empty for a first application, which is what people mean unless they say otherwise."""
         officials = " ".join(words[0] for words in self.query.translations.values())
@@ -110,7 +115,7 @@ class Wanted:
         return 1.0 if is_together else APART_FROM_SUBJECT
 
     def _is_of_another_stage(self, label: str, text: str) -> bool:
-        if self._sides.keys().isdisjoint(Aspect):
+        if self._sides.keys().isdisjoint(Aspect) or not self._is_procedure:
             return False
         if not self._stages:
             opening = label if stages_in(label) else label + re.split("[。:]", text, maxsplit=1)[0]

@@ -11,6 +11,7 @@ from knowledge.search.index.standing import read_title
 from knowledge.search.question.matter import PATTERNS, WORDS, is_paper, is_vague, papers_named, point_of, stages_in
 from knowledge.search.question.query import Concept, Query, read_query
 from knowledge.search.ranking.sides import settles
+from knowledge.text.spelling import normalize
 
 MOST_CHOICES = 5
 _TITLES = PATTERNS.section("titles")
@@ -18,9 +19,11 @@ _ANY_PAPER = re.compile("[证卡]")
 _BEFORE_THE_EVENT = re.compile("^(?:请问|我|的|那|这|个|张|证件|[证卡])+")
 
 
-def is_answered_as_asked(query: Query, best: Article) -> bool:
+def is_answered_as_asked(query: Query, article: Article) -> bool:
     """A centre's FAQ may have 上班时间是几点 itself."""
-    wordings = [best.clause] * bool(WORDS["asking"].search(best.clause)) + best.phrasings.splitlines()
+    wordings = [article.clause] * bool(
+        WORDS["asking"].search(normalize(article.clause))
+    ) + article.phrasings.splitlines()
     return any(is_vague(read_query(text, {})) and point_of(text) == point_of(query.text) for text in wordings)
 
 

@@ -40,9 +40,11 @@ class Whereabouts:
     def lineage(self) -> list[Region]:
         return self._tree.get(self.region.pk, self.region).lineage() if self.region else []
 
-    @property
-    def names(self) -> list[str]:
-        return sorted({name for region in self.lineage for name in names_of(region)}, key=len, reverse=True)
+    @cached_property
+    def names(self) -> dict[str, Region]:
+        """Of the region and those above it, the longest first."""
+        named = [(name, region) for region in self.lineage for name in sorted(names_of(region))]
+        return dict(sorted(named, key=lambda each: -len(each[0])))
 
     @property
     def reach(self) -> frozenset[int] | None:
@@ -107,11 +109,10 @@ class Whereabouts:
                 for other in ranked
                 if distance[self._region(other)] < distance[self._region(hit)] and self._are_alike(hit, other)
             ]
-            for other in sorted(nearer, key=lambda other: distance[self._region(other)])[:1]:
-                raised = replace(other, score=hit.score, reasons=other.reasons | {NEARER: hit.score - other.score})
-                ordered.setdefault(other.article.pk, raised)
-            if not (nearer and _is_faq_entry(hit.article)):
-                ordered.setdefault(hit.article.pk, hit)
+            for place, each in enumerate([*sorted(nearer, key=lambda other: distance[self._region(other)]), hit]):
+                raised = replace(each, score=hit.score, reasons=each.reasons | {NEARER: hit.score - each.score})
+                if not (place and _is_faq_entry(each.article)):
+                    ordered.setdefault(each.article.pk, hit if each is hit else raised)
         return list(ordered.values())
 
     def _are_alike(self, one: Hit, other: Hit) -> bool:
@@ -137,8 +138,11 @@ class Whereabouts:
         names = sorted({name for region in self._tree.values() for name in names_of(region)}, key=len, reverse=True)
         return re.compile("|".join(map(re.escape, names)))
 
+    def without_places(self, text: str) -> str:
+        return self._any_name.sub("", text)
+
     def _bare(self, text: str) -> str:
-        return self._any_name.sub("", squeeze(normalize(text)))
+        return self.without_places(squeeze(normalize(text)))
 
 
 def _is_faq_entry(article: Article) -> bool:

@@ -3,7 +3,7 @@ import uuid
 import pytest
 
 from knowledge.search import embedder_state
-from tests.support.library import make_document
+from tests.support.library import make_document, make_key
 
 PASSPORT = {
     "申请条件": "中国公民因前往外国定居、探亲、学习、就业、旅行等非公务原因出国的，可以申请普通护照。",
@@ -53,3 +53,20 @@ def labels(hits):
 
 def clauses(hits):
     return [hit.article.clause for hit in hits]
+
+
+class Talk:
+    """Conversations with an app over the API."""
+
+    def __init__(self, http, app):
+        self._http, self._url, self._key = http, f"/api/v1/apps/{app.slug}/chat/llm", make_key(app)
+
+    def ask(self, *messages):
+        replies = []
+        for message in messages:
+            body = {"message": message, "conversation_id": replies[-1]["conversation_id"] if replies else None}
+            replies.append(self._http.post(self._url, json=body, headers=self._key).raise_for_status().json())
+        return replies
+
+    def first_clauses(self, *messages):
+        return [reply["sources"][0]["clause"] if reply["sources"] else None for reply in self.ask(*messages)]
