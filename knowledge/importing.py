@@ -60,11 +60,13 @@ def import_file(
     `dry_run` stores nothing, and its knowledge base need not be saved. `preview_items` is a dry run of catalogues only.
     """
     file = Incoming(data, name, progress, is_rehearsal=dry_run)
+    hints: list[str] = []
     try:
-        export = read_export(data, name)
+        export = read_export(data, name, hints)
         with rehearsal(knowledge_base) if dry_run else nullcontext(knowledge_base) as base:
             if not export:
                 result = import_incoming(base, file, official_url, as_draft=as_draft, reread=reread)
+                result = replace(result, warnings=[*result.warnings, *hints])
                 is_rolled_back = dry_run and result.status == "imported"
                 return replace(result, document=None, published=False) if is_rolled_back else result
             dry_run |= preview_items

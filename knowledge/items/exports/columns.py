@@ -50,6 +50,11 @@ def columns_of(header: list[str]) -> Columns | None:
     return Columns(names, known, others) if is_catalogue else None
 
 
+def lacks_only_a_code(header: list[str]) -> bool:
+    columns = None if columns_of(header) else columns_of([*header, "编码"])
+    return bool(columns and len(_TELLING & columns.known.keys()) >= 3)
+
+
 def note_of(name: str) -> str:
     """The 工作日 of 承诺时限（工作日）."""
     note = _NOTE.search(unicodedata.normalize("NFKC", name))

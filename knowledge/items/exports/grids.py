@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 
-from knowledge.items.exports.columns import columns_of
+from knowledge.items.exports.columns import columns_of, lacks_only_a_code
 from knowledge.outline.blocks import Cell, Table
 from knowledge.readers.limits import check_cells, check_paragraphs
 
@@ -45,7 +45,8 @@ def csv_grid(text: str) -> Grid | None:
     opening = text[:50_000].split("\n")
     for separator in _SEPARATORS:
         filled = (record for record in _records(opening, separator) if "".join(record.texts).strip())
-        if header := next((each for each in islice(filled, HEADER_WITHIN) if columns_of(each.texts)), None):
+        first = islice(filled, HEADER_WITHIN)
+        if header := next((each for each in first if columns_of(each.texts) or lacks_only_a_code(each.texts)), None):
             check_cells(text.count(separator))
             check_paragraphs(text.count("\n"))
             records = [each for each in _records(text.split("\n"), separator) if "".join(each.texts).strip()]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from knowledge.items.exports.cells import BadRow, code_key, plain_code, tidy
-from knowledge.items.exports.columns import INACTIVE, Columns, columns_of
+from knowledge.items.exports.columns import INACTIVE, Columns, columns_of, lacks_only_a_code
 from knowledge.items.exports.grids import HEADER_WITHIN, Grid, Record, csv_grid, table_grid
 from knowledge.items.exports.json_grids import json_grid
 from knowledge.items.exports.rows import Export, Row, row_of
@@ -16,14 +16,18 @@ from knowledge.readers.formats import is_plain, read_workbook
 from knowledge.readers.limits import MAX_UPLOAD_BYTES, check_characters
 
 logger = logging.getLogger(__name__)
+NO_CODES = "这张表像是事项目录，但没有实施编码或事项编码一列，所以按普通文档导入。加上这一列才能按事项回答和更新。"
 
 
-def read_export(data: bytes, name: str) -> Export | None:
-    """None for any other file. A catalogue that gives no item raises UnreadableFile."""
+def read_export(data: bytes, name: str, hints: list[str] | None = None) -> Export | None:
+    """None for any other file; `hints` learns of a near miss. A catalogue that gives no item raises UnreadableFile."""
     export = Export()
     grids = _grids(data, name, export.warnings) if len(data) <= MAX_UPLOAD_BYTES else []
     headers = [_header(grid.records) for grid in grids]
     if not any(headers):
+        opening = (record for grid in grids for record in grid.records[:HEADER_WITHIN])
+        if hints is not None and any(lacks_only_a_code(record.texts) for record in opening):
+            hints.append(NO_CODES)
         return None
     for grid, header in zip(grids, headers, strict=True):
         if header:

@@ -143,6 +143,11 @@ def test_a_killed_import_shows_nothing_and_is_finished_by_the_next(base):
     assert counts(bring(base)) == {"added": 3} and in_force() == ["A1", "A2", "B1"] and not is_behind()
 
 
+def test_a_catalogue_with_no_codes_is_a_document_with_a_warning(base):
+    result = bring(base, without("实施编码", ROWS))
+    assert result.document and not result.items and "没有实施编码" in result.warnings[-1]
+
+
 def test_a_document_is_no_version_of_an_item(base):
     bring(base, [row("A1", "测试市居住证管理办法")])
     assert import_file(base, rule(), "办法.md").published
