@@ -13,10 +13,12 @@ from chat.answering.draft import Draft
 from chat.answering.values import Turn as Turn
 from chat.masking import storable
 from chat.models import App, Conversation
+from chat.models.memory import Memory, Option
 from chat.refusals import Refusal
 
 MAX_QUESTION_LENGTH = 2000
-REMEMBERED_TURNS = 3
+REMEMBERED_TURNS = 3  # that a model sees
+RECALLED_TURNS = 20  # for the matter and the region
 
 
 @dataclass(eq=False)
@@ -29,6 +31,10 @@ class Exchange:
     instructions: str = ""  # in place of the app's prompt
     within_budget: bool | None = None  # None: the app's daily budget decides
     draft: Draft = field(default_factory=Draft)
+    region: str | None = None  # a place's name; None leaves the conversation's as it is
+    region_is_new: bool = False  # just chosen, though it may be the one given before
+    memory: Memory | None = None  # None: read from `earlier`
+    tapped: Option | None = None  # an earlier answer's option that the question picks
 
 
 # Weak, so that a stream which is never started frees its place too.
@@ -45,18 +51,30 @@ def begin(
     site_url: str,
     conversation_id: str | None = None,
     earlier: Sequence[Turn] = (),
+    region: str | None = None,
+    region_is_new: bool = False,
 ) -> Exchange:
     """`earlier` is for protocols whose client keeps the conversation."""
     question = valid_question(question)
+    exchange = Exchange(app, question, site_url, region=region_name(region), region_is_new=region_is_new)
     if conversation_id:
-        conversation = find_conversation(app, owner, conversation_id)
-        latest = conversation.messages.order_by("-created_at").values_list("question", "answer")[:REMEMBERED_TURNS]
-        earlier = [Turn(*turn) for turn in latest][::-1]
+        resume(exchange, find_conversation(app, owner, conversation_id))
     else:
-        conversation = Conversation(app=app, owner=owner, door=door)
-    exchange = Exchange(app, question, site_url, conversation, earlier[-REMEMBERED_TURNS:])
+        exchange.conversation = Conversation(app=app, owner=owner, door=door)
+        exchange.earlier = earlier[-RECALLED_TURNS:]
     take_place(exchange)
     return exchange
+
+
+def resume(exchange: Exchange, conversation: Conversation) -> None:
+    messages = conversation.messages.order_by("-created_at")
+    latest = list(messages.only("conversation", "question", "answer", "memory")[:RECALLED_TURNS])
+    exchange.conversation = conversation
+    exchange.earlier = [Turn(message.question, message.answer) for message in reversed(latest)]
+    exchange.memory = latest[0].remembered() if latest else Memory()
+    offering = messages.filter(options__contains=[{"message": exchange.question}]).only("conversation", "options")
+    options = (option for message in offering[:1] for option in message.offered())
+    exchange.tapped = next((option for option in options if option.message == exchange.question), None)
 
 
 def take_place(holder: object) -> None:
@@ -84,6 +102,11 @@ def valid_question(question: str) -> str:
     if not question:
         raise Refusal(422, "请输入问题。")
     return question
+
+
+def region_name(given: object) -> str | None:
+    """Released callers may send a `region` of any kind, which was ignored, so none is refused."""
+    return storable(given).strip() if isinstance(given, str) else None
 
 
 def find_conversation(app: App, owner: str, conversation_id: str) -> Conversation:

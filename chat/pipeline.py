@@ -10,9 +10,11 @@ from django.db import DatabaseError
 from chat.answering.draft import Delta, Draft
 from chat.answering.generation import writer_for
 from chat.answering.grounding import find_grounds
+from chat.answering.matters.finding import find_subject
 from chat.answering.notices import closing, opening
 from chat.answering.outcomes import outcome_of
 from chat.answering.question import Budget, masked
+from chat.answering.remembering import memory_after, options_after
 from chat.answering.storing import keep
 from chat.answering.web.fallback import or_from_web
 from chat.exchange import Exchange, under_way
@@ -26,9 +28,11 @@ async def answer(exchange: Exchange) -> AsyncGenerator[Delta, None]:
     draft, budget = exchange.draft, Budget(exchange.app, exchange.within_budget)
     try:
         question = masked(exchange)
-        found = await or_from_web(question, await find_grounds(question, budget))
+        subject = await find_subject(question, budget)
+        found = await or_from_web(question, await find_grounds(question, subject, budget))
         writer = await writer_for(question, found, budget)
         draft.rest_on(found)
+        draft.carry(options_after(subject, found), memory_after(subject, found), subject.choice)
         try:
             for notice in opening(found):
                 yield draft.add(notice)
@@ -36,7 +40,7 @@ async def answer(exchange: Exchange) -> AsyncGenerator[Delta, None]:
                 async for piece in pieces:
                     yield draft.add(piece)
             written = writer.written()
-            for notice in closing(exchange.app, found, written, outcome_of(found, written)):
+            for notice in closing(exchange.app, subject, found, written, outcome_of(found, written)):
                 yield draft.add(notice)
         finally:
             source_list = draft.close(writer.written(), outcome_of(found, writer.written()))

@@ -1,13 +1,14 @@
 """An answer as it grows. The pipeline adds what the stages return, and the doors read it."""
 
 import time
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
+from chat.answering.choosing import Choice
 from chat.answering.values import Found, Paragraph, Written
 from chat.citations.pieces import Claim, Grounds, Piece, Recommendation
 from chat.citations.writing import piece_text, source_list
 from chat.models import Citation, Message
-from chat.models.memory import Option
+from chat.models.memory import MOST_CITED, Memory, Option
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,7 @@ class Draft:
     claims: list[Claim] = field(default_factory=list)  # the model's
     quotations: list[Claim] = field(default_factory=list)  # the server's, where it quotes instead
     options: list[Option] = field(default_factory=list)
+    memory: Memory = field(default_factory=Memory)
     message: Message = field(default_factory=Message)  # saved only when the answer is kept
     started: float = field(default_factory=time.monotonic)
 
@@ -38,13 +40,17 @@ class Draft:
             for passage, score in zip(found.passages, found.scores, strict=False)
         ]
 
+    def carry(self, options: list[Option], memory: Memory, choice: Choice) -> None:
+        self.options, self.memory = options, memory
+        self.message.choice_reply, self.message.choice_failure = choice.reply, choice.failure
+
     def add(self, piece: Piece) -> Delta:
         if not self.pieces:
             self.message.first_text_ms = self._elapsed_ms()
         if isinstance(piece, Paragraph):
             written = self.message.answer
             gap = "" if not written or written.endswith("\n\n") else "\n" if written.endswith("\n") else "\n\n"
-            piece = Piece(gap + piece.text, piece.tail, apps=piece.apps)
+            piece = Piece(gap + piece.text, piece.tail, piece.evidence, piece.verbatim, apps=piece.apps)
         self.pieces.append(piece)
         return self._append(Delta(piece_text(piece, self.grounds), piece))
 
@@ -53,6 +59,8 @@ class Draft:
         self.claims, self.quotations = list(written.claims), list(written.quotations or ())
         message.end_as(outcome)
         message.record_checks(self.pieces, self.claims)
+        cited = [*(source.article_id for source in self.sources if source.article_id), *self.memory.cited]
+        message.record_memory(self.options, replace(self.memory, cited=tuple(dict.fromkeys(cited))[:MOST_CITED]))
         message.model_name, message.prompt_version = written.model, written.prompt_version
         message.prompt, message.raw_reply = written.prompt, written.raw_reply
         message.judge_calls, message.judge_failure = written.judge_calls, "；".join(written.judge_failures)

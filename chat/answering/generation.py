@@ -41,6 +41,11 @@ class Writer:
     async def checked_pieces(self) -> AsyncGenerator[Piece, None]:
         if not self._found.can_answer:
             return
+        if card := self._found.card:
+            for piece in card.pieces:
+                yield piece
+            self._written = Written(is_over=True, quotations=card.claims)
+            return
         said: list[Piece] = []
         if self._instructions is not None:
             async with aclosing(self._by_model(self._instructions)) as pieces:
@@ -107,6 +112,8 @@ def _finds_nothing(claim: Claim) -> bool:
 
 
 async def writer_for(question: Question, found: Found, budget: Budget) -> Writer:
+    if found.card or found.menu:
+        return Writer(found)
     if not found.can_answer or not await budget.allows_model():
         return Writer(found, failure=budget.refusal)
     return Writer(found, await in_database(instructions_for, question, found), question.earlier)

@@ -1,39 +1,48 @@
 """Finds what an answer may rest on: passages from the app's knowledge, and services to recommend."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from importlib.resources import files
 from itertools import accumulate
 
 from django.conf import settings
 
 from chat.answering.llm import short_reply
+from chat.answering.matters.answers import item_grounds
+from chat.answering.matters.menus import NEEDS_REGION, STILL_UNSURE, question_menu, region_menu
+from chat.answering.matters.subject import Subject
 from chat.answering.prompting import LONGEST_PASSAGE
 from chat.answering.question import Budget
+from chat.answering.searching import as_meant, copy_of, retrieve_for
 from chat.answering.values import Found, Question
 from chat.citations.pieces import Recommendation
 from chat.citations.stream import CutOff
 from chat.database import in_database
-from chat.links import page_url, source_url
 from chat.masking import storable
-from chat.models import Citation
-from knowledge.models import Article
-from knowledge.search import Hit, Retrieval, best_match, retrieve
+from chat.models.memory import Asking, Memory, Request
+from knowledge.search import Hit, Retrieval, best_match
 
 REWRITE_SECONDS = 5
 FURTHER_CHARACTERS = 10_000  # what the less likely passages may add to a prompt
 LONGEST_REWRITE = 200
 
 
-async def find_grounds(question: Question, budget: Budget) -> Found:
+async def find_grounds(question: Question, subject: Subject, budget: Budget) -> Found:
+    if subject.menu or subject.dead_end or subject.is_courtesy:
+        return Found(question.text, menu=subject.menu, missing=subject.dead_end, is_courtesy=subject.is_courtesy)
+    if subject.request.item_ids:
+        return await in_database(item_grounds, question, subject)
     app = question.app
     is_rewritten = app.rewrites_questions or (app.rewrites_follow_ups and question.earlier)
+    # A pick stands for a whole question already.
+    is_rewritten = is_rewritten and subject.has_documents and subject.request.question == question.text
     rewritten = await rewrite(question) if is_rewritten and await budget.allows_model() else ""
-    return await in_database(look_up, question, rewritten)
+    return await in_database(look_up, question, subject, rewritten)
 
 
 async def rewrite(question: Question) -> str:
     instructions = files("chat").joinpath("prompts", "rewrite.md").read_text(encoding="utf-8")
-    questions = "\n".join([*(turn.question for turn in question.earlier), question.text])
+    questions = "\n".join([*as_meant(question.earlier), question.text])
     try:
         rewritten = storable(await short_reply(settings.CHAT_MODEL, instructions, questions, REWRITE_SECONDS))
     except CutOff:
@@ -41,14 +50,21 @@ async def rewrite(question: Question) -> str:
     return rewritten if len(rewritten) <= LONGEST_REWRITE else ""
 
 
-def look_up(question: Question, rewritten: str) -> Found:
-    retrieval = retrieve_for(question, rewritten)
+def look_up(question: Question, subject: Subject, rewritten: str) -> Found:
+    retrieval = retrieve_for(question, subject, rewritten) if rewritten else None
+    if not (retrieval and retrieval.hits):
+        retrieval = subject.retrieval or retrieve_for(question, subject)
+    if asking := _question_back(subject, retrieval):
+        return asking
+    if retrieval.regions:
+        retrieval = replace(retrieval, hits=retrieval.general)
+    text = subject.request.question
     hits = [*retrieval.hits, *(_within_room(retrieval.further) if settings.CHAT_MODEL else ())]
     offers = recommendable(question)
-    match = best_match(question.text, list(offers.values())) if offers else None
+    match = best_match(text, list(offers.values())) if offers else None
     return Found(
-        question.text,
-        passages=[copy_of(hit.article, number, question) for number, hit in enumerate(hits, 1)],
+        text,
+        passages=[copy_of(hit.article, number, question, hit.text) for number, hit in enumerate(hits, 1)],
         scores=[float(hit.score) for hit in hits],
         worth_quoting=len(retrieval.hits),
         contacts=question.app.contacts,
@@ -56,36 +72,28 @@ def look_up(question: Question, rewritten: str) -> Found:
         matching_app=None if match is None else list(offers)[match],
         missing=retrieval.missing,
         is_courtesy=retrieval.is_courtesy,
+        note=retrieval.note,
+        memory=Memory(Request(text)),
     )
+
+
+def _question_back(subject: Subject, retrieval: Retrieval) -> Found | None:
+    """Where search cannot tell the matter or the region, unless that has just been asked."""
+    request, waiting = Request(subject.request.question), subject.open_menu
+    just_asked = waiting.asking if waiting else None
+    if retrieval.regions and not (just_asked is Asking.REGION and subject.stays_in_place):
+        return Found(request.question, menu=region_menu(request, retrieval.regions), memory=Memory(request))
+    if retrieval.choices and just_asked is not Asking.ANYTHING:
+        return Found(request.question, menu=question_menu(request, retrieval.choices))
+    if (retrieval.regions or retrieval.choices) and not (retrieval.hits or retrieval.general):
+        missing = NEEDS_REGION if retrieval.regions else STILL_UNSURE
+        return Found(request.question, missing=missing, memory=subject.memory)
+    return None
 
 
 def _within_room(hits: Sequence[Hit]) -> list[Hit]:
-    lengths = accumulate(min(len(hit.article.text), LONGEST_PASSAGE) for hit in hits)
+    lengths = accumulate(min(len(hit.text or hit.article.text), LONGEST_PASSAGE) for hit in hits)
     return [hit for hit, length in zip(hits, lengths, strict=True) if length <= FURTHER_CHARACTERS]
-
-
-def retrieve_for(question: Question, rewritten: str) -> Retrieval:
-    knowledge_base_ids = question.app.knowledge_base_ids()
-    if rewritten and (retrieval := retrieve(rewritten, knowledge_base_ids)).hits:
-        return retrieval
-    return retrieve(question.text, knowledge_base_ids, [turn.question for turn in question.earlier])
-
-
-def copy_of(article: Article, number: int, question: Question) -> Citation:
-    document = article.document
-    return Citation(
-        number=number,
-        article=article,
-        document=document.title,
-        clause=article.clause,
-        text=article.text,
-        url=source_url(article, question.app, question.site_url),
-        page_url=page_url(article, question.app, question.site_url),
-        official_url=document.official_url,
-        issuer=document.issuer,
-        document_number=document.number,
-        effective_on=document.effective_on,
-    )
 
 
 def recommendable(question: Question) -> dict[Recommendation, str]:

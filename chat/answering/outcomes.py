@@ -9,6 +9,8 @@ Outcome = Message.Outcome
 def outcome_of(found: Found, written: Written) -> Outcome:
     if found.is_courtesy:
         return Outcome.SMALL_TALK
+    if found.menu:
+        return Outcome.CLARIFY
     if not found.can_answer or written.is_uncovered:
         return Outcome.NOT_FOUND
     if not written.is_over:

@@ -4,15 +4,28 @@ from django.conf import settings
 
 from chat.answering.values import Question, Turn
 from chat.database import in_database
-from chat.exchange import Exchange
+from chat.exchange import REMEMBERED_TURNS, Exchange
 from chat.limits import spend_model_budget
 from chat.masking import mask, storable
 from chat.models import App
 
 
 def masked(exchange: Exchange) -> Question:
-    earlier = [Turn(mask(storable(turn.question)), mask(storable(turn.answer))) for turn in exchange.earlier]
-    return Question(mask(exchange.question), earlier, exchange.app, exchange.site_url, exchange.instructions)
+    latest = exchange.earlier[-REMEMBERED_TURNS:]
+    earlier = [Turn(mask(storable(turn.question)), mask(storable(turn.answer))) for turn in latest]
+    return Question(
+        mask(exchange.question),
+        earlier,
+        exchange.app,
+        exchange.site_url,
+        exchange.instructions,
+        region=exchange.region,
+        region_is_new=exchange.region_is_new,
+        memory=exchange.memory,
+        tapped=exchange.tapped,
+        typed=exchange.question,
+        history=exchange.earlier,
+    )
 
 
 class Budget:

@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from chat.citations.pieces import Claim, Grounds, Piece, Recommendation, Style
+from chat.citations.verify import Verified
 from chat.models import App, Citation
+from chat.models.memory import Memory, Menu, Option
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,13 @@ class Question:
     app: App
     site_url: str
     instructions: str  # in place of the app's prompt
+    region: str | None = None  # as the door gave it
+    region_is_new: bool = False
+    memory: Memory | None = None  # None where only the conversation's text is known
+    tapped: Option | None = None  # of an earlier answer, if this is its message
+    # Unmasked, since masking can spoil a code in an option's label. They are compared, never stored or sent.
+    typed: str = ""
+    history: Sequence[Turn] = ()
 
 
 @dataclass(frozen=True)
@@ -40,6 +49,11 @@ class Found:
     is_courtesy: bool = False
     web_miss: str = ""  # why the web had nothing either, for the asker
     failure: str = ""  # for staff
+    card: Verified | None = None  # an item's fields, which no model rewrites
+    menu: Menu | None = None  # a question back, in place of an answer
+    options: Sequence[Option] = ()  # to offer after an answer
+    note: str = ""  # from search, for the asker
+    memory: Memory = field(default_factory=Memory)  # of the matter
 
     @property
     def can_answer(self) -> bool:

@@ -28,6 +28,7 @@ INSTRUCTIONS = "政务问答。回答已逐句核对来源，转述时请保留�
 AppName = Annotated[
     str | None, Field(description="应用的标识。只有一个应用可用时可以不填；有多个时，错误信息会列出它们。")
 ]
+RegionName = Annotated[str | None, Field(description="群众所在的地区，例如 天河区。不知道时不填。")]
 Question = Annotated[str, Field(description="问题，最多 2000 个字。")]
 
 
@@ -62,9 +63,16 @@ def create_server(caller_of: Callable[[Context[Any, Any]], Caller]) -> MCPServer
 
     @server.tool(title="提问", annotations=online)
     async def ask(
-        context: Context[Any, Any], question: Question, app: AppName = None, conversation_id: str | None = None
+        context: Context[Any, Any],
+        question: Question,
+        app: AppName = None,
+        conversation_id: str | None = None,
+        region: RegionName = None,
     ) -> ChatResult:
-        """回答办事问题，每句话都标明来源。追问时带上前一次结果里的 conversation_id。"""
+        """回答办事问题，每句话都标明来源。追问时带上前一次结果里的 conversation_id。
+
+        outcome 为 clarify 时，请群众从 options 里选一项，再把它的 message 作为问题发来。
+        """
         caller = caller_of(context)
         with refusals_as_tool_errors():
             exchange = await in_database(
@@ -75,6 +83,7 @@ def create_server(caller_of: Callable[[Context[Any, Any]], Caller]) -> MCPServer
                     door=Conversation.Door.MCP,
                     site_url=caller.site_url,
                     conversation_id=conversation_id,
+                    region=region,
                 )
             )
             await complete(exchange)

@@ -84,6 +84,7 @@ async def completions(request: HttpRequest, key: ApiKey) -> HttpResponseBase:
             door=Conversation.Door.OPENAI,
             site_url=site_url(request),
             earlier=asked.earlier,
+            region=asked.region,
         )
     )
     if asked.stream:

@@ -9,7 +9,7 @@ from chat.answering.draft import Delta, Draft
 from chat.citations.escaping import link, marker_field
 from chat.citations.pieces import Style
 from chat.doors.results import AI_NOTICE
-from chat.exchange import MAX_QUESTION_LENGTH, Turn
+from chat.exchange import MAX_QUESTION_LENGTH, Turn, region_name
 from chat.refusals import Refusal
 
 CLOSING = f"\n\n*{AI_NOTICE}*"
@@ -25,6 +25,7 @@ class CompletionRequest:
     earlier: list[Turn]
     stream: bool
     include_usage: bool
+    region: str | None
 
 
 def read_request(body: bytes) -> CompletionRequest:
@@ -47,6 +48,7 @@ def read_request(body: bytes) -> CompletionRequest:
         earlier=[Turn(turn.question[:MAX_QUESTION_LENGTH], turn.answer) for turn in earlier if turn.question],
         stream=bool(fields.get("stream")),
         include_usage=isinstance(options, dict) and bool(options.get("include_usage")),
+        region=region_name(fields.get("region")),
     )
 
 

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+MOST_CITED = 30
+
 
 @dataclass(frozen=True)
 class Request:
@@ -33,6 +35,7 @@ class Menu:
     asking: Asking
     request: Request  # what waits for the reply
     options: tuple[Option, ...] = ()
+    about: str = ""  # the item whose region is asked for
     is_open: bool = True  # false once picked from, when a number can still correct the pick
 
 
@@ -42,5 +45,6 @@ class Memory:
     shown: tuple[str, ...] = ()  # its fields that have been given whole
     cited: tuple[int, ...] = ()  # articles, the latest first
     menu: Menu | None = None
+    asked_region: bool = False  # about this matter
     said_region_id: int | None = None  # named by the citizen
     given_region_id: int | None = None  # by the picker, the widget or the caller

@@ -48,15 +48,17 @@ async def ask(request: HttpRequest, slug: str) -> HttpResponseBase:
 
 
 def admit(visit: Visit) -> tuple[Exchange, Conversation]:
-    request = visit.request
+    request, form = visit.request, visit.request.POST
     limit_visitor(request)
     exchange = begin(
         visit.app,
-        request.POST.get("question", "").replace("\r\n", "\n"),
+        (form.get("option") or form.get("question", "")).replace("\r\n", "\n"),
         owner=visit.visitor.owner,
         door=Conversation.Door.PAGE,
         site_url=site_url(request),
-        conversation_id=request.POST.get("conversation"),
+        conversation_id=form.get("conversation"),
+        region=form.get("region"),
+        region_is_new=form.get("region") != form.get("shown_region", form.get("region")),
     )
     conversation = exchange.conversation
     assert conversation  # `begin` always gives one
@@ -70,7 +72,8 @@ def ask_again(visit: Visit, refusal: Refusal) -> HttpResponse:
     form, conversation = visit.request.POST, None
     with suppress(Refusal):
         conversation = find_conversation(visit.app, visit.visitor.owner, form.get("conversation", ""))
-    return with_refusal(chat_page(visit, conversation, problem=refusal.detail, typed=form.get("question")), refusal)
+    kept = {"typed": form.get("question"), **({"region": form["region"]} if "region" in form else {})}
+    return with_refusal(chat_page(visit, conversation, problem=refusal.detail, **kept), refusal)
 
 
 async def page_events(visit: Visit, exchange: Exchange, conversation: Conversation) -> AsyncGenerator[str, None]:

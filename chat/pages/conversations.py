@@ -13,6 +13,7 @@ from chat.answering.storing import erase
 from chat.exchange import find_conversation
 from chat.masking import mask, storable
 from chat.models import Conversation, Message
+from chat.pages.picker import picker_context
 from chat.pages.turns import own_message, own_messages, shown_turn, turn_url, turns_of
 from chat.pages.visits import Visit, from_script
 from chat.refusals import Refusal
@@ -23,7 +24,9 @@ LONGEST_COMMENT = 500
 
 
 def chat_page(visit: Visit, shown: Conversation | None, **context: object) -> HttpResponse:
-    return visit.page("chat", conversation=shown, turns=turns_of(visit, shown), **context)
+    turns = turns_of(visit, shown)
+    picker = picker_context(visit.app, turns[-1].region if turns else "", visit.request.GET.get("region", ""))
+    return visit.page("chat", conversation=shown, turns=turns, **picker | context)
 
 
 def resume(visit: Visit) -> HttpResponse:

@@ -11,6 +11,7 @@ from django.views.decorators.http import require_safe
 
 from chat.models import App
 from chat.pages.origins import parse_origins
+from chat.pages.picker import picker_context
 from chat.pages.visits import app_context
 
 log = logging.getLogger(__name__)
@@ -30,7 +31,8 @@ def script(request: HttpRequest) -> HttpResponse:
 def frame(request: HttpRequest, slug: str) -> HttpResponse:
     """The same for everyone and blind to cookies: its script fetches the conversation with its own token."""
     app = get_object_or_404(App, slug=slug, is_public=True)
-    response = render(request, "pages/chat.html", app_context(app) | {"embedded": True})
+    picker = picker_context(app, "", request.GET.get("region", ""))
+    response = render(request, "pages/chat.html", app_context(app) | picker | {"embedded": True})
     response["Content-Security-Policy"] = f"{POLICY}; frame-ancestors {ancestors(app)}"
     return response
 

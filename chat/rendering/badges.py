@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from chat.citations.escaping import link_target
 from chat.citations.pieces import Piece
 from chat.models import Citation
-from chat.rendering.highlights import Span, highlighted_url, write_spans
+from chat.rendering.highlights import Span, highlighted_url, spans_in_whole, write_spans
 
 LONGEST_TITLE, LONGEST_CLAUSE = 16, 12
 
@@ -25,7 +25,10 @@ def spans_in(source: Citation, pieces: Iterable[Piece]) -> list[Span]:
 
 
 def reading_url(source: Citation, spans: Sequence[Span]) -> str:
-    return link_target(highlighted_url(source.page_url, source.text, spans) if source.page_url else source.url)
+    if source.whole_text:
+        spans = spans_in_whole(source.text, source.whole_text, spans)
+    text = source.whole_text or source.text
+    return link_target(highlighted_url(source.page_url, text, spans) if source.page_url else source.url)
 
 
 def badges_for(

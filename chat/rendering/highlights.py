@@ -32,6 +32,18 @@ def read_spans(text: str) -> list[Span]:
     return [(int(pair[1]), int(pair[2])) for pair in pairs if pair]
 
 
+def spans_in_whole(part: str, whole: str, spans: Sequence[Span]) -> list[Span]:
+    """Where spans of some lines of a text, such as chosen rows of a table, lie in the text itself."""
+    starts = {line[0].rstrip(): line.start() for line in reversed(list(LINE.finditer(whole)))}
+    moved = []
+    for line in LINE.finditer(part):
+        if (start := starts.get(line[0].rstrip())) is not None:
+            within = ((max(first, line.start()), min(last, line.end())) for first, last in spans)
+            shift = start - line.start()
+            moved += [(first + shift, last + shift) for first, last in within if first < last]
+    return moved
+
+
 def highlighted_url(page_url: str, text: str, spans: Sequence[Span]) -> str:
     address, separator, anchor = page_url.partition("#")
     return f"{address}?text={checksum(text)}&words={write_spans(spans)}{separator}{anchor}"

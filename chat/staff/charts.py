@@ -48,7 +48,7 @@ def charts(figures: Statistics) -> list[Chart]:
     daily = total["questions"] / len(figures.days)
     return [
         chart("提问数", f"平均每天 {daily:.1f} 个", lambda counts: counts["questions"], "{:,.0f}"),
-        share("知识库答出的比例", f"{total['unanswered']} 个问题没有答案", "answered", "questions"),
+        share("知识库答出的比例", f"{total['unanswered']} 个问题没有答案", "answered", "settled"),
         share("蓝色徽章覆盖率", "模型写的句子里，核对后有依据的", "supported", "claims"),
         share("模型自带标记率", f"其中标对的占 {right}", "marked", "claims"),
         share("被纠正的句子", f"{total['corrected']} 句被拦下或换成原文", "corrected", "claims", top=0),

@@ -22,6 +22,11 @@ def cell(value: object) -> str:
     return f"'{text}" if FORMULA.match(text) else text
 
 
+def ending(message: Message) -> str:
+    """A menu's status says that nothing was found."""
+    return message.get_outcome_display() if message.outcome == Message.Outcome.CLARIFY else message.get_status_display()
+
+
 def records_sheet(messages: QuerySet[Message]) -> bytes:
     """CSV with a byte-order mark, without which Excel misreads Chinese. Every row carries the notice."""
     sheet = io.StringIO()
@@ -31,7 +36,7 @@ def records_sheet(messages: QuerySet[Message]) -> bytes:
     rows = messages.select_related("conversation__app").defer(None).defer("pieces", "claims", "prompt", "raw_reply")
     for message in rows.iterator():
         asked = f"{timezone.localtime(message.created_at):%Y-%m-%d %H:%M:%S}"
-        values = [asked, message.conversation.app, message.get_status_display()]
+        values = [asked, message.conversation.app, ending(message)]
         values += [getattr(message, name) for name in FIELDS]
         writer.writerow(map(cell, [*values, VOTES[message.helpful], message.get_complaint_display(), AI_NOTICE]))
     return sheet.getvalue().encode("utf-8-sig")

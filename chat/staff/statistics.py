@@ -10,7 +10,7 @@ from django.db.models.functions import TruncDate
 from django.utils import timezone
 
 from chat.models import Citation, Message
-from chat.staff.worklist import UNANSWERED
+from chat.staff.worklist import ASKED_BACK, UNANSWERED
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,7 @@ def statistics(messages: QuerySet[Message], days: int) -> Statistics:
     counts = {
         "questions": Count("*"),
         "unanswered": Count("status", filter=UNANSWERED),
+        "asked_back": Count("outcome", filter=ASKED_BACK),
         "claims": Sum("claim_count"),
         "supported": Sum("supported_count"),
         "marked": Sum("marked_count"),
@@ -56,7 +57,9 @@ def statistics(messages: QuerySet[Message], days: int) -> Statistics:
     by_day: dict[date, Counter[str]] = {first + timedelta(days=offset): Counter() for offset in range(days)}
     for row in recent.values(day=TruncDate("created_at")).annotate(**counts):
         by_day[row["day"]] = Counter({name: row[name] for name in counts})
-        by_day[row["day"]]["answered"] = row["questions"] - row["unanswered"]
+        by_day[row["day"]]["answered"] = row["questions"] - row["unanswered"] - row["asked_back"]
+        # A menu is neither an answer nor a miss: the reply to it is one or the other.
+        by_day[row["day"]]["settled"] = row["questions"] - row["asked_back"]
     total = sum(by_day.values(), Counter[str]())
     if total["questions"]:
         slowest = recent.aggregate(p95_ms=Percentile("total_ms", fraction=0.95))

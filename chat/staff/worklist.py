@@ -11,7 +11,8 @@ from chat.models import App, Message
 from knowledge.search import similar_groups
 
 MOST_QUESTIONS = 1000
-UNANSWERED = Q(status__in=[Message.Status.NOT_FOUND, Message.Status.WEB]) | Q(
+ASKED_BACK = Q(outcome=Message.Outcome.CLARIFY)
+UNANSWERED = (Q(status__in=[Message.Status.NOT_FOUND, Message.Status.WEB]) & ~ASKED_BACK) | Q(
     status=Message.Status.ANSWERED, supported_count=0, corrected_count=0
 )
 TROUBLES = {

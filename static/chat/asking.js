@@ -1,5 +1,5 @@
 // One question: streamed, stopped, or recovered after the connection drops.
-import { announce, byId, complain, fieldsOf, fitQuestion, parse } from "./page.js";
+import { announce, byId, complain, fieldsOf, fitQuestion, parse, showRegion } from "./page.js";
 import { Refusal, embeddedChat, explain, request, stream } from "./server.js";
 import { plainText } from "./takeaway.js";
 
@@ -76,6 +76,7 @@ class Asking {
   async attempt() {
     const fields = fieldsOf(this.composer, { name: "question", value: this.question });
     let finished;
+    this.region = fields.get("region");
     this.block = this.turnUrl = null;
     this.controller = new AbortController();
     await stream(this.composer.action, fields, this.controller, {
@@ -138,6 +139,7 @@ class Asking {
       this.turn.replaceWith(stored);
       this.turn = stored;
     });
+    showRegion(stored.dataset.region, this.region);
     if (hadFocus) stored.focus({ preventScroll: true });
     announce(this.stopped ? "回答已停止。" : `回答完毕。${plainText(this.part(".answer"))}`);
   }

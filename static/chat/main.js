@@ -13,8 +13,9 @@ function showLatestTurn() {
   if (latest && !location.hash) latest.scrollIntoView({ block: "start" });
 }
 
+// The frame's own query holds the region that its site gave.
 async function fetchMain(url, options) {
-  const html = await (await request(url, options)).text();
+  const html = await (await request(url + location.search, options)).text();
   return new DOMParser().parseFromString(html, "text/html").querySelector("main");
 }
 
@@ -31,7 +32,19 @@ async function openInside(url, options) {
   byId("main").focus({ preventScroll: true });
 }
 
+// A conversation begun under another region of the same site is not resumed.
+function regionHasChanged() {
+  try {
+    const before = localStorage.getItem("govqa-region");
+    localStorage.setItem("govqa-region", location.search);
+    return before !== null && before !== location.search;
+  } catch (refused) {
+    return false;
+  }
+}
+
 async function resumeInside() {
+  if (regionHasChanged()) return;
   const main = await fetchMain(embeddedChat);
   const isUntouched = byId("question") && !byId("question").value && !document.querySelector(".turn");
   if (isUntouched && main.querySelector(".turn")) showMain(main);
@@ -48,7 +61,8 @@ const showFailure = (error) => complain(explain(error));
 document.addEventListener("submit", (event) => {
   const form = event.target;
   const body = fieldsOf(form, event.submitter || pressed);
-  if (form.id === "composer") askTyped();
+  if (form.id === "composer" && body.has("option")) ask(body.get("option"));
+  else if (form.id === "composer") askTyped();
   else if ("ask" in form.dataset) ask(body.get("question"));
   else if ("feedback" in form.dataset) sendFeedback(form, body).catch(showFailure);
   else if ("inside" in form.dataset && embeddedChat) openInside(form.action, { method: "POST", body }).catch(showFailure);

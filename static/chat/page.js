@@ -23,6 +23,14 @@ export function fitQuestion() {
   box.style.height = `${box.scrollHeight + 2}px`;
 }
 
+// The picker follows a region that the citizen has typed, unless they have changed it since `sent`.
+export function showRegion(region, sent) {
+  const picker = byId("region");
+  if (!picker || picker.value !== sent) return;
+  if (Array.from(picker.options).some((option) => option.value === region)) picker.value = region;
+  picker.form.elements.shown_region.value = picker.value;
+}
+
 // A form's fields, with the button that was pressed.
 export function fieldsOf(form, button) {
   const fields = new URLSearchParams(new FormData(form));

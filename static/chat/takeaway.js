@@ -8,7 +8,7 @@ export function plainText(element) {
   const each = (selector, change) => copy.querySelectorAll(selector).forEach(change);
   const walker = document.createTreeWalker(copy, NodeFilter.SHOW_TEXT);
   while (walker.nextNode()) walker.currentNode.data = walker.currentNode.data.replace(/\n/g, "");
-  each(".actions, .panels", (part) => part.remove());
+  each(".actions, .panels, .more, .folded > summary", (part) => part.remove());
   each(".badge", (badge) => (badge.textContent = `【${badge.textContent}】`));
   each(".sources a[href]", (link) => link.append(`（${link.href}）`));
   each("li", (item) => item.prepend(item.hasAttribute("value") ? `${item.value}. ` : "· "));
@@ -47,6 +47,7 @@ export function printTurn(button) {
     document.body.classList.toggle("printing-one", printing);
   };
   document.querySelectorAll(".printed").forEach((turn) => turn.classList.remove("printed"));
+  button.closest(".turn").querySelectorAll(".folded").forEach((sources) => (sources.open = true));
   mark(true);
   addEventListener("afterprint", () => mark(false), { once: true });
   print();

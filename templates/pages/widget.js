@@ -1,4 +1,4 @@
-// GovQA's widget. Attributes of its script tag: data-app (the app's slug) and, optionally, data-label.
+// GovQA's widget. Attributes of its script tag: data-app (the app's slug) and, optionally, data-label and data-region.
 (function () {
   "use strict";
   const script = document.currentScript;
@@ -21,7 +21,8 @@
     const button = create("button", { type: "button" });
 
     function show(open) {
-      if (open && !frame.src) frame.src = origin + "/apps/" + encodeURIComponent(script.dataset.app) + "/embed/";
+      const region = script.dataset.region ? "?region=" + encodeURIComponent(script.dataset.region) : "";
+      if (open && !frame.src) frame.src = origin + "/apps/" + encodeURIComponent(script.dataset.app) + "/embed/" + region;
       frame.hidden = !open;
       button.textContent = open ? "收起问答" : label;
       button.setAttribute("aria-expanded", open);

@@ -16,9 +16,10 @@ SEARCH_DOWN = "网页搜索服务暂时不可用，请稍后再试。"
 
 
 async def or_from_web(question: Question, found: Found) -> Found:
-    if found.passages or found.missing or found.is_courtesy or not (question.app.searches_web and settings.SEARXNG_URL):
+    is_settled = found.passages or found.missing or found.is_courtesy or found.menu
+    if is_settled or not (question.app.searches_web and settings.SEARXNG_URL):
         return found
-    on_web = await find_pages(await asyncio.to_thread(web_query, question))
+    on_web = await find_pages(await asyncio.to_thread(web_query, replace(question, text=found.question)))
     return replace(on_web, matching_app=found.matching_app)
 
 

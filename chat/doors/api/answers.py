@@ -2,10 +2,11 @@
 
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
+from typing import Annotated
 
 from django.http import StreamingHttpResponse
 from ninja import Router
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, BeforeValidator, Field
 
 from chat.database import in_database
 from chat.doors.access import find_app
@@ -15,7 +16,7 @@ from chat.doors.events import event, event_stream
 from chat.doors.results import ChatResult, chat_result
 from chat.doors.searching import MAX_RESULTS, SearchResult, search_app
 from chat.doors.verifying import VerifyRequest, VerifyResult, verify_answer
-from chat.exchange import MAX_QUESTION_LENGTH, Exchange, begin
+from chat.exchange import MAX_QUESTION_LENGTH, Exchange, begin, region_name
 from chat.links import site_url
 from chat.models import Conversation
 from chat.pipeline import answer, complete
@@ -28,6 +29,9 @@ class ChatRequest(BaseModel):
     message: str = Field(min_length=1, max_length=MAX_QUESTION_LENGTH)
     conversation_id: str | None = None
     stream: bool | None = False
+    region: Annotated[str | None, BeforeValidator(region_name)] = Field(
+        None, description="群众所在的地区，例如 天河区。不认识的名称按没有选择地区处理。"
+    )
 
 
 class SearchRequest(BaseModel):
@@ -46,6 +50,7 @@ async def chat(request: KeyedRequest, app_id: str, body: ChatRequest) -> ChatRes
             door=Conversation.Door.API,
             site_url=site_url(request),
             conversation_id=body.conversation_id,
+            region=body.region,
         )
     )
     if body.stream:

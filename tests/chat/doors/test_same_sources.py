@@ -1,5 +1,6 @@
 import pytest
 
+from chat.doors.results import source_results
 from chat.models import App, Citation
 from tests.support.library import read_events
 from tests.support.web import PASSPORT_TIME
@@ -38,5 +39,5 @@ def test_every_door_gives_the_same_sources(
     form = {"question": question, "csrfmiddlewaretoken": http.cookies.get("csrftoken", "")}
     page = http.post("/apps/permits/ask/", data=form, headers={"Origin": site}, follow_redirects=True).text
     shown = Citation.objects.filter(message__conversation__door="page")
-    assert list(shown.values(*plain["sources"][0])) == plain["sources"]
+    assert [source.model_dump() for source in source_results(shown)] == plain["sources"]
     assert all(source["document"] in page and source["clause"] in page for source in plain["sources"])

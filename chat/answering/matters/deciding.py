@@ -1,0 +1,56 @@
+"""From a shortlist, the finder's or the model's, to an item or a menu. It never asks the same thing twice running."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from chat.answering.choosing import Action
+from chat.answering.matters.menus import MOST_OPTIONS, STILL_UNSURE, matter_menu, option_for
+from chat.answering.matters.subject import Subject
+from chat.models.memory import Asking, Memory, Menu
+from knowledge.items.finding import Candidate, Certainty, Matter
+
+
+@dataclass(frozen=True)
+class Shortlist:
+    action: Action
+    candidates: Sequence[Candidate]
+    is_vague: bool = False
+
+
+def local_shortlist(matter: Matter, memory: Memory) -> Shortlist:
+    best = [each for each in matter.candidates[:MOST_OPTIONS] if each.score > 0]
+    if matter.certainty is Certainty.VAGUE:
+        return Shortlist(Action.ASK, best, is_vague=True)
+    # Among namesakes, the citizen has picked one already.
+    current = [each for each in best if each.name == best[0].name and set(each.item_ids) & set(memory.matter.item_ids)]
+    if current or matter.certainty is Certainty.SURE:
+        return Shortlist(Action.ANSWER, current or best[:1])
+    return Shortlist(Action.ASK, best)
+
+
+def decide(subject: Subject, shortlist: Shortlist) -> Subject:
+    request, candidates, waiting = subject.request, shortlist.candidates, subject.open_menu
+    if waiting and not request.fields and (waiting.asking is Asking.ANYTHING or _overlap(waiting, candidates)):
+        request = replace(request, fields=waiting.request.fields)
+    if shortlist.action is Action.NONE:
+        return replace(subject, related=tuple(option_for(each, request) for each in candidates))
+    if shortlist.action is Action.ANSWER:
+        first, *others = candidates
+        offers = (*(option_for(each, request) for each in others), *subject.others)
+        return replace(subject, request=replace(request, item_ids=first.item_ids), others=offers[:MOST_OPTIONS])
+    if waiting and _asks_the_same(waiting, shortlist):
+        return replace(subject, dead_end=STILL_UNSURE, picked_from=waiting)
+    asking = Asking.ANYTHING if shortlist.is_vague else Asking.MATTER
+    return replace(subject, menu=matter_menu(asking, request, candidates))
+
+
+def _overlap(menu: Menu, candidates: Sequence[Candidate]) -> bool:
+    offered = {*menu.request.item_ids, *(pk for option in menu.options for pk in option.request.item_ids)}
+    return any(offered.intersection(each.item_ids) for each in candidates)
+
+
+def _asks_the_same(waiting: Menu, shortlist: Shortlist) -> bool:
+    """After 我要办证, to ask which kind of 护照 is a step forward."""
+    if waiting.asking is Asking.REGION:
+        return False
+    return shortlist.is_vague or (waiting.asking is Asking.MATTER and _overlap(waiting, shortlist.candidates))

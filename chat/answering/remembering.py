@@ -1,0 +1,23 @@
+"""What an answer leaves for the next question, and what it offers to tap."""
+
+from dataclasses import replace
+
+from chat.answering.matters.menus import MOST_OPTIONS
+from chat.answering.matters.subject import Subject
+from chat.answering.values import Found
+from chat.models.memory import Memory, Option
+
+
+def memory_after(subject: Subject, found: Found) -> Memory:
+    """The draft adds the articles that the answer goes on to cite."""
+    before, picked_from = subject.memory, subject.picked_from
+    if found.is_courtesy or found.memory is before or (subject.dead_end and picked_from):
+        return subject.place.kept_in(before)
+    menu = found.menu or (replace(picked_from, is_open=False) if picked_from else None)
+    return subject.place.kept_in(replace(found.memory, menu=menu, cited=before.cited))
+
+
+def options_after(subject: Subject, found: Found) -> list[Option]:
+    if found.menu:
+        return list(found.menu.options)
+    return [*subject.others, *found.options, *subject.related][:MOST_OPTIONS]
