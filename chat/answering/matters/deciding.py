@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from chat.answering.choosing import Action
 from chat.answering.matters.menus import MOST_OPTIONS, STILL_UNSURE, matter_menu, option_for
 from chat.answering.matters.subject import Subject
+from chat.answering.matters.words import pattern
 from chat.models.memory import Asking, Memory, Menu
 from knowledge.items.finding import Candidate, Certainty, Matter
 
@@ -18,7 +19,7 @@ class Shortlist:
 
 
 def local_shortlist(matter: Matter, memory: Memory) -> Shortlist:
-    best = [each for each in matter.candidates[:MOST_OPTIONS] if each.score > 0]
+    best = matter.menu
     if matter.certainty is Certainty.VAGUE:
         return Shortlist(Action.ASK, best, is_vague=True)
     # Among namesakes, the citizen has picked one already.
@@ -30,7 +31,8 @@ def local_shortlist(matter: Matter, memory: Memory) -> Shortlist:
 
 def decide(subject: Subject, shortlist: Shortlist) -> Subject:
     request, candidates, waiting = subject.request, shortlist.candidates, subject.open_menu
-    if waiting and not request.fields and (waiting.asking is Asking.ANYTHING or _overlap(waiting, candidates)):
+    is_bare = not request.fields and not pattern("errand").search(request.question)
+    if waiting and is_bare and (waiting.asking is Asking.ANYTHING or _overlap(waiting, candidates)):
         request = replace(request, fields=waiting.request.fields)
     if shortlist.action is Action.NONE:
         return replace(subject, related=tuple(option_for(each, request) for each in candidates))
