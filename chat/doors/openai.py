@@ -84,6 +84,7 @@ async def completions(request: HttpRequest, key: ApiKey) -> HttpResponseBase:
             door=Conversation.Door.OPENAI,
             site_url=site_url(request),
             earlier=asked.earlier,
+            region=asked.region,
         )
     )
     if asked.stream:
@@ -137,7 +138,7 @@ def finish_reason(exchange: Exchange) -> str:
 
 def extras(exchange: Exchange) -> dict[str, Any]:
     return chat_result(exchange).model_dump(
-        mode="json", include={"status", "outcome", "sources", "claims", "recommended_apps"}
+        mode="json", include={"status", "outcome", "sources", "options", "claims", "recommended_apps"}
     )
 
 
