@@ -14,6 +14,7 @@ from starlette.routing import Route
 
 SECONDS = 20
 CHUNKS = 200
+JUDGE_SECONDS, JUDGE_CHUNKS = 1, 20
 PASSAGE = re.compile(r"文献名称：(.+)\n条款号：(.+)\n链接：.+\n内容：([^。\n]{1,80})")
 
 
@@ -26,20 +27,34 @@ def reply_to(prompt: str) -> str:
     return "".join((facts * 5)[:5]) + "建议您办理前先打电话咨询 [[AI建议]]。"
 
 
-async def chunks(text: str) -> AsyncIterator[str]:
+def rulings_on(request: str) -> str:
+    """As the judge, it confirms each claim with the opening of the passage that it was written from."""
+    asked = json.loads(request)
+    openings = {each["source"]: re.split("[。\n]", each["text"])[0][:80] for each in asked["passages"]}
+    rulings = []
+    for claim in asked["claims"]:
+        source = max(openings, key=lambda number: len(set(openings[number]) & set(claim["text"])))
+        evidence = [{"source": source, "quote": openings[source]}]
+        rulings.append({"id": claim["id"], "kind": "rule", "verdict": "supported", "evidence": evidence})
+    return json.dumps({"rulings": rulings}, ensure_ascii=False)
+
+
+async def chunks(text: str, seconds: float = SECONDS, count: int = CHUNKS) -> AsyncIterator[str]:
     loop = asyncio.get_running_loop()
     started = loop.time()
-    for index in range(CHUNKS):
-        await asyncio.sleep(started + SECONDS * (index + 1) / CHUNKS - loop.time())
-        content = text[len(text) * index // CHUNKS : len(text) * (index + 1) // CHUNKS]
-        choice = {"index": 0, "delta": {"content": content}, "finish_reason": "stop" if index == CHUNKS - 1 else None}
+    for index in range(count):
+        await asyncio.sleep(started + seconds * (index + 1) / count - loop.time())
+        content = text[len(text) * index // count : len(text) * (index + 1) // count]
+        choice = {"index": 0, "delta": {"content": content}, "finish_reason": "stop" if index == count - 1 else None}
         yield f"data: {json.dumps({'id': 'load', 'object': 'chat.completion.chunk', 'choices': [choice]})}\n\n"
     yield "data: [DONE]\n\n"
 
 
 async def complete(request: Request) -> StreamingResponse:
     prompt = (await request.json())["messages"][-1]["content"]
-    return StreamingResponse(chunks(reply_to(prompt)), media_type="text/event-stream")
+    is_judging = prompt.startswith('{"passages"')
+    stream = chunks(rulings_on(prompt), JUDGE_SECONDS, JUDGE_CHUNKS) if is_judging else chunks(reply_to(prompt))
+    return StreamingResponse(stream, media_type="text/event-stream")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,6 @@
 import io
+import runpy
+from importlib.util import find_spec
 
 import httpx2
 import pytest
@@ -52,3 +54,10 @@ def test_every_model_change_has_its_migration(db):
     output = io.StringIO()
     call_command("makemigrations", "--check", "--dry-run", stdout=output)
     assert "No changes" in output.getvalue()
+
+
+@pytest.mark.parametrize(("setting", "judge"), [("", "qwen"), ("small", "small"), ("OFF", "")])
+def test_the_chat_model_is_the_judge_unless_told_otherwise(monkeypatch, setting, judge):
+    monkeypatch.setenv("GOVQA_CHAT_MODEL", "qwen")
+    monkeypatch.setenv("GOVQA_JUDGE_MODEL", setting)
+    assert runpy.run_path(find_spec("govqa.settings").origin)["JUDGE_MODEL"] == judge

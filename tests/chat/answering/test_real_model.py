@@ -21,3 +21,17 @@ def test_a_real_server_streams_a_reply_that_is_checked(ask, settings):
     assert message.failure in {"", "回复达到长度上限", "模型的回复里没有可用的内容"}
     assert result["answer"] == message.answer
     assert "来源说明" in result["answer"]
+
+
+@pytest.mark.skipif(not SERVER, reason="REAL_MODEL_URL is not set")
+def test_a_real_server_answers_the_judges_call(http, key, settings):
+    settings.OPENAI_BASE_URL = SERVER
+    settings.JUDGE_MODEL = os.environ.get("REAL_MODEL_NAME", "HuggingFaceTB/SmolLM2-135M-Instruct")
+    settings.JUDGE_OPTIONS, settings.JUDGE_TIMEOUT = {"max_tokens": 200}, 300
+    passages = [{"document": "办法", "text": "公安机关应当自受理之日起十五日内发放居住证。"}]
+    request = {"answer": "公安机关会在受理后15天内发放居住证。", "passages": passages}
+    result = http.post("/api/v1/verify", json=request, headers=key, timeout=600).json()
+    assert result["claims"][0]["verdict"] == "supported"
+    # A small model's ruling may be useless, but it must have arrived.
+    unusable = [["回复达到长度上限"], ["复核模型对 1 句话没有给出可用的判定"]]
+    assert result["claims"][0]["decided_by"] == "judge" or result["judge_failures"] in unusable

@@ -1,5 +1,8 @@
 """Each kind of claim, through verify: what is found, and what the citizen then sees."""
 
+import re
+from importlib.resources import files
+
 import pytest
 
 from chat.citations.findings import Passage
@@ -257,3 +260,13 @@ def test_a_conclusion_is_held_to_shares_ages_and_refusals(rule, question, right,
     cited = f"{rule}{mark('第一条')}。"
     assert check(question, f"{right}。{cited}", passages)[1].startswith(f"{right} [[AI建议]]。")
     assert check(question, f"{wrong}。{cited}", passages)[1].startswith(cited)
+
+
+def test_the_default_prompts_own_example_passes_whole():
+    prompt = files("chat").joinpath("prompts", "answer.md").read_text(encoding="utf-8")
+    title, rule, question, right, wrong = re.search(
+        "资料《(.+)》第三条：“(.+)”\n问题：(.+)\n\n正确：\n(.+)\n\n错误：\n(.+)", prompt
+    ).groups()
+    passages = (Passage(title, "第三条", rule),)
+    assert check(question, right, passages)[1] == right
+    assert not re.search("工作日|押金", check(question, wrong, passages)[1])
