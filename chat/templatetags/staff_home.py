@@ -24,7 +24,7 @@ def staff_home(context: template.Context) -> dict[str, Any]:
     home = {"user": user, "perms": context["perms"], "unplaced": not (user.is_superuser or user.departments.exists())}
     if user.has_perm("knowledge.view_document"):
         documents = in_departments(Document.objects.all(), request)
-        home["drafts"] = documents.filter(status=Document.Status.DRAFT).count()
+        home["drafts"] = documents.filter(status=Document.Status.DRAFT, item=None).count()
         home["expiring"] = in_departments(Document.objects.expiring(), request).order_by("expires_on")[:10]
     if user.has_perm("chat.view_approvedanswer"):
         answers = ApprovedAnswer.objects

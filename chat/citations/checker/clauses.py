@@ -15,8 +15,8 @@ _CLAUSE = re.compile(r"(?:[^,;:。!?|\n(]|\((?![^()]{1,30}除外\))|(?<=\d),(?=\
 _CONDITION = pattern("clauses.condition")
 _LONGEST_LABEL = 10
 _Identity = tuple[str, str, frozenset[str]]
-# Words at least this alike mean the same.
-SAME = 0.8
+# Words at least this alike mean the same, or may.
+SAME, RELATED = 0.8, 0.6
 
 
 @dataclass(eq=False)

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from chat.citations.checker.claims import Statement
-from chat.citations.checker.clauses import Clause, Vocabulary
+from chat.citations.checker.clauses import RELATED, Clause, Vocabulary
 from chat.citations.checker.conflicts.objection import Objection
 from chat.citations.checker.lexicon import pattern
 from chat.citations.checker.pairs import Alignment, Pair
@@ -27,7 +27,6 @@ _IS_LATE = pattern("claims.is_late")
 _APPROVES = pattern("claims.approves")
 # A part of which less than this share is said has been left out.
 _TOUCHED = 0.3
-_RELATED = 0.6
 
 
 class Part(NamedTuple):
@@ -188,7 +187,7 @@ def _is_unsaid(part: Part, alignment: Alignment, told: Sequence[Vocabulary], lea
     """`told` is what excuses its absence. `least` is the weight of words below which it is no condition at all."""
     title = alignment.pairs[0].provision.source.title
     own = [t for t in part.words if not least or not (t.is_actor or any(t.word in each.text for each in title))]
-    touched = [t for t in own if _is_said(t, part, alignment) or any(each.score(t) >= _RELATED for each in told)]
+    touched = [t for t in own if _is_said(t, part, alignment) or any(each.score(t) >= RELATED for each in told)]
     # A word that the claim has for another part of the rule may have been meant for both.
     lacking = sum(term.weight for term in own if term not in touched and alignment.said.score(term) < 1)
     weight = sum(term.weight for term in touched)
@@ -198,7 +197,7 @@ def _is_unsaid(part: Part, alignment: Alignment, told: Sequence[Vocabulary], lea
 
 def _is_said(term: Term, part: Part, alignment: Alignment) -> bool:
     """Whether the claim has the word more often than the rest of the rule accounts for."""
-    mine = [link.term for link in alignment.said.matches(term) if link.score >= (1 if term.figure else _RELATED)]
+    mine = [link.term for link in alignment.said.matches(term) if link.score >= (1 if term.figure else RELATED)]
     links = (pair.firm[word] for pair in alignment.pairs for word in mine if word in pair.firm)
     return len(mine) > len({link.term for link in links if link.term not in part.words})
 

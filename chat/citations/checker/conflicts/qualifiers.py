@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from chat.citations.checker.clauses import Clause, likeness
+from chat.citations.checker.clauses import RELATED, Clause, likeness
 from chat.citations.checker.conflicts.objection import Objection, differs
 from chat.citations.checker.lexicon import pattern, table
 from chat.citations.checker.pairs import Alignment, Pair
@@ -17,7 +17,6 @@ _LEVELS = {name: pattern(f"levels.{name}") for name in table("patterns")["levels
 _STARTING_POINT = pattern("clauses.starting_point")
 _BASIS = pattern("clauses.basis")
 _WHOSE = pattern("clauses.whose")
-_RELATED = 0.6
 
 
 class Office(NamedTuple):
@@ -98,4 +97,4 @@ def _is_replaced(mine: list[Term], theirs: list[Term]) -> bool:
 
 
 def _meet(some: list[Term], others: list[Term]) -> bool:
-    return any(likeness(term, other) >= _RELATED for term in some for other in others)
+    return any(likeness(term, other) >= RELATED for term in some for other in others)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import chain, groupby, product
 
 from chat.citations.checker.claims import demands
-from chat.citations.checker.clauses import SAME, Clause, likeness
+from chat.citations.checker.clauses import RELATED, SAME, Clause, likeness
 from chat.citations.checker.conflicts.objection import Objection, differs
 from chat.citations.checker.pairs import Alignment, Pair
 from chat.citations.checker.terms import HEAVY, LIGHT, Term
@@ -14,7 +14,6 @@ _LONGEST_RUN = 2
 # In a looser rewording, a new word is more likely a synonym that no list has.
 # The doubt goes against the claim sooner where it says what to bring or pay.
 _NEAR_VERBATIM, _NEAR_FOR_DEMAND = 0.93, 0.85
-_RELATED = 0.6
 
 
 def replaced_word(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
@@ -99,7 +98,7 @@ def _subject(run: list[Term], clause: Clause, source: Clause) -> list[Term]:
 
 
 def _is_accounted_for(term: Term, pair: Pair, alignment: Alignment) -> bool:
-    if any(link.score >= _RELATED for link in pair.options[term]):
+    if any(link.score >= RELATED for link in pair.options[term]):
         return True
     if pair.main and len(term.word) > 1 and not term.word.isascii() and set(term.word) <= set(pair.main.text):
         return True  # an abbreviation, such as 年报 for 年度报告
