@@ -107,7 +107,8 @@ def _answers_question(examined: Examined) -> bool:
         return False
     if alignment and examined.finding.verdict is Verdict.SUPPORTED:
         words = [term for provision in alignment.provisions for clause in provision.stated for term in clause.words]
-        if alignment.said.share_of(words) >= 0.7:
+        is_impersonal = not statement.addresses_asker and alignment.words_found >= 2 * _SOME_OF_A_RULE
+        if is_impersonal or alignment.said.share_of(words) >= 0.7:
             return False
     if stated_values(statement.text):
         return bool(asker_values(statement.question) or _RECKONS.search(statement.text))

@@ -63,5 +63,8 @@ class Matters:
             return False
         if index not in self._in_text:
             passage = self._passages[index]
-            self._in_text[index] = _papers_applied_for(fold(f"{passage.clause}。{passage.text}"))
+            # A guide to 优惠卡 with a section on 学生卡 is about that card throughout.
+            headings = (other.clause[:40] for other in self._passages if other.document == passage.document)
+            sections = {paper for heading in headings for paper in _PAPER.findall(heading)}
+            self._in_text[index] = sections | _papers_applied_for(fold(f"{passage.clause}。{passage.text}"))
         return not _overlap(self._in_text[index], papers)

@@ -19,6 +19,7 @@ _STRICT_REQUIREMENT = pattern("kinds.strict_requirement")
 _SUGGESTION = pattern("kinds.suggestion")
 _FREE_HELP = pattern("kinds.free_help")
 _NAMED_APP = pattern("kinds.named_app")
+_ROUGHLY = pattern("kinds.roughly")
 _OPEN_POINT = pattern("kinds.open_point")
 
 
@@ -31,7 +32,7 @@ def as_advice(
     names = [found.span() for name in contacts for found in re.finditer(rf"(?<!\d){re.escape(fold(name))}(?!\d)", text)]
     for term in statement.words:
         is_named = any(start <= term.start and term.end <= end for start, end in names)
-        if not term.figure or not is_acted_on(term.figure) or is_named:
+        if not term.figure or not is_acted_on(term.figure) or is_named or _ROUGHLY.fullmatch(term.word):
             continue
         if term.figure.is_free:
             is_founded = bool(_FREE_HELP.match(text, term.start))

@@ -37,6 +37,7 @@ COMPARISONS = (
     modality.made_optional,
     modality.changed_force,
     actors.changed_actor,
+    actors.changed_side,
     actors.swapped_actors,
     conditions.opposite_word,
     conditions.one_for_all,

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 from chat.citations.checker.clauses import SAME, Clause, likeness
 from chat.citations.checker.conflicts.objection import Objection, differs, unfounded
-from chat.citations.checker.lexicon import PARTIES, table
+from chat.citations.checker.lexicon import PARTIES, pattern, table
 from chat.citations.checker.pairs import Alignment, Pair
 from chat.citations.checker.terms import Term
 from chat.citations.findings import Reason
 
 _PREPOSITIONS = table("prepositions")
+_SIDE = pattern("offices.side")
 
 
 def changed_actor(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
@@ -42,6 +43,15 @@ def _replaces(term: Term, other: Term, clause: Clause, pair: Pair, alignment: Al
         signs += (signs > 0 or clause is pair.main) and not alignment.stands_near(term, pair)
         signs += other.kind == "office" and alignment.said.score(other) < SAME
     return signs >= 2
+
+
+def changed_side(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
+    """由当事人承担 for 由行政机关承担. Such words are too vague to be compared as names."""
+    mine, theirs = (
+        {found.lastgroup for found in _SIDE.finditer(each.text)} for each in (pair.clause, pair.main or pair.clause)
+    )
+    if pair.main and mine and theirs and not mine & theirs and pair.clause.denies == pair.main.denies:
+        yield differs(Reason.ACTOR, pair, alignment, pair.clause, pair.main)
 
 
 def swapped_actors(pair: Pair, alignment: Alignment) -> Iterator[Objection]:

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
-from chat.citations.checker.clauses import SAME, Clause
+from chat.citations.checker.clauses import SAME, Clause, Link
 from chat.citations.checker.conflicts.objection import Objection, differs
 from chat.citations.checker.lexicon import OPPOSITES, pattern
 from chat.citations.checker.pairs import Alignment, Pair
 from chat.citations.checker.terms import HEAVY, Term
 from chat.citations.findings import Reason
 
+_ALSO_NEEDED = pattern("claims.also_needed")
 _TOGETHER = pattern("claims.together")
 
 
@@ -50,18 +51,23 @@ def one_for_all(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
 
 def changed_joiner(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
     """或者 between two things that the source joins with 且, or the reverse."""
-    terms = pair.clause.terms
+    terms, clauses = pair.clause.terms, alignment.statement.clauses
+    earlier = alignment.pairs[clauses.index(pair.clause) - 1] if pair.clause is not clauses[0] else None
+    if earlier and pair.main and terms and terms[0].role == "and" and _ALSO_NEEDED.search(pair.clause.text):
+        joiners = _joiners_between(earlier.clause.terms, terms, earlier.firm | pair.firm)
+        if joiners == {"or"}:
+            yield differs(Reason.CONDITION, pair, alignment, pair.clause, pair.main)
     for index, term in enumerate(terms):
         is_joint = term.role == "with" and _TOGETHER.search(pair.clause.text, 0, term.start - pair.clause.start)
         if pair.main and (term.role in ("or", "and") or is_joint):
             opposite = {"and"} if term.role == "or" else {"or"}
-            if _joiners_between(terms[:index], terms[index + 1 :], pair) == opposite:
+            if _joiners_between(terms[:index], terms[index + 1 :], pair.firm) == opposite:
                 yield differs(Reason.CONDITION, pair, alignment, pair.clause, pair.main)
 
 
-def _joiners_between(before: list[Term], after: list[Term], pair: Pair) -> set[str]:
-    left = next((pair.firm[term] for term in reversed(before) if term in pair.firm), None)
-    right = next((pair.firm[term] for term in after if term in pair.firm), None)
+def _joiners_between(before: list[Term], after: list[Term], links: dict[Term, Link]) -> set[str]:
+    left = next((links[term] for term in reversed(before) if term in links), None)
+    right = next((links[term] for term in after if term in links), None)
     if not left or not right or left.clause is not right.clause or left.term.denied_by:
         return set()
     first, last = sorted((left.term.start, right.term.start))

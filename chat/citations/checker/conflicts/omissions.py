@@ -18,7 +18,7 @@ _SPECIAL = pattern("clauses.special")
 _ROUTINE = pattern("clauses.routine")
 _JOINT = pattern("clauses.joint")
 _LIMITER = pattern("clauses.limiter")
-_REQUIRES = pattern("clauses.requires")
+_QUALIFIES = pattern("clauses.qualifies")
 _REFERS_BACK = pattern("claims.refers_back")
 _ENOUGH = pattern("claims.enough")
 _ALTERNATIVE = pattern("clauses.alternative")
@@ -47,7 +47,8 @@ class Part(NamedTuple):
 
 def dropped_case(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
     """The claim states as the rule what the provision says of one case only."""
-    statement = alignment.statement
+    statement, lead = alignment.statement, pair.provision.lead
+    pair = Pair(pair.clause, lead) if lead and pair.main in lead.clauses else pair
     governing = _governing(pair) if _restates_clause(pair, alignment) else []
     for clause in (clause for clause in governing if clause is not pair.main):
         part = Part.of(clause, 0, len(clause.text))
@@ -143,7 +144,7 @@ def dropped_limit(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
         if not is_restated and not _LIMITER.fullmatch(clause.text):
             continue
         limits = [Part.of(clause, *found.span()) for found in _LIMITER.finditer(clause.text)]
-        if clause.is_condition or (provision.lead and not provision.is_row) or _REQUIRES.search(clause.text):
+        if clause.is_condition or (provision.lead and not provision.is_row) or _QUALIFIES.search(clause.text):
             bounded = (
                 term for term in clause.words if term.figure and term.figure.bound and term.figure.measure != "count"
             )

@@ -38,8 +38,18 @@ def said_of_all(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
         following = [other for other in alignment.neighbours(provision) if 0 < other.start - provision.end <= 2]
         for other in (provision, *following):
             for proviso in other.clauses:
-                if _PROVISO.search(proviso.text) and alignment.said.share_of(proviso.words) < 0.7:
+                is_contrary = (
+                    other is not provision
+                    and proviso.forbids
+                    and not pair.clause.denies
+                    and _shares_verb(pair, proviso)
+                )
+                if (_PROVISO.search(proviso.text) or is_contrary) and alignment.said.share_of(proviso.words) < 0.7:
                     yield _more(pair, other, proviso)
+
+
+def _shares_verb(pair: Pair, clause: Clause) -> bool:
+    return any(term.is_denied and pair.vocabulary.score(term) == 1 for term in clause.words)
 
 
 def said_to_be_enough(pair: Pair, alignment: Alignment) -> Iterator[Objection]:

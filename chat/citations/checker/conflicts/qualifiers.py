@@ -24,6 +24,7 @@ class Office(NamedTuple):
     acts: bool  # after 由, not 向
     places: list[list[Term]]  # the 登记 of 登记地, the 医院 of 医院所在地
     levels: set[str]
+    name: list[Term]
 
 
 def changed_office(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
@@ -41,13 +42,17 @@ def _offices(clause: Clause) -> Iterator[Office]:
     for found in _ADDRESSED.finditer(clause.text):
         places = [_within(clause, place) for place in _PLACE.finditer(clause.text, *found.span())]
         levels = {name for name, cue in _LEVELS.items() if cue.search(found[0])}
-        yield Office(clause, found[0][0] == "由", [place for place in places if place], levels)
+        yield Office(clause, found[0][0] == "由", [place for place in places if place], levels, _within(clause, found))
 
 
 def _is_other(mine: Office, theirs: Office, pair: Pair) -> bool:
     if mine.levels and theirs.levels and not mine.levels & theirs.levels:
         return True
     if "higher" in theirs.levels and not mine.levels and theirs.clause is pair.main:
+        return True
+    heads = [office.name[-1:] for office in (mine, theirs)]
+    is_named = all(head and head[0].weight >= HEAVY for head in heads) and theirs.clause is pair.main
+    if is_named and not _meet(heads[0], theirs.clause.words) and not _meet(heads[1], mine.name):
         return True
     known = [term for place in theirs.places for term in place]
     if known and "anywhere" in mine.levels - theirs.levels:

@@ -86,7 +86,7 @@ def _misstates_rule(examined: Examined, is_on_topic: bool) -> bool:
     if finding.reason in (Reason.ACTOR, Reason.REFERENCE, Reason.MATTER):
         return True
     if finding.reason is Reason.MODALITY:
-        return is_on_topic and any(clause.roles & {"must", "optional"} for clause in statement.clauses)
+        return is_on_topic and any(clause.roles & {"must", "optional"} for clause in statement.clauses[:1])
     if finding.reason is Reason.UNCONFIRMED and sets_out_rule(examined):
         return not stated_values(statement.text) and not _FOLLOWS.search(fold(statement.original))
     return examined.alignment is not None and any(

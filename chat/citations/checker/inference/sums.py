@@ -117,7 +117,7 @@ class Ledger:
     def _derives(self, value: Quantity, text: str, working: Working, is_operand: bool) -> bool:
         own, operands = self._own(working), self._operands(text, working)
         if is_operand:
-            return self._is_operand(value, own, operands, working)
+            return self._is_operand(value, [*own, *_spans(read_quantities(text))], operands, working)
         before = text[: value.start][-8:]
         goal = Goal(value, True if _DIFFERENCE.search(before) else False if _TOTAL.search(before) else None)
         # A figure made of the rule's own alone is more often a wrong one than a sum, unless it says that it is one.
@@ -140,6 +140,8 @@ class Ledger:
         if value.unit == BARE:
             readings += [replace(value, unit="month"), replace(value, unit="day"), Quantity(value.value * 10_000, BARE)]
             readings += [Quantity(abs(value.value - whole) * 100, "percent") for whole in (0, 1)]
+        if value.unit == "percent":
+            readings.append(replace(value, value=value.value + 100))  # what is still owed of a rate of 300%
         if any(
             is_among(each, [*own, *self.in_passages]) or (own and is_derived(Goal(each), operands, len(own)))
             for each in readings
@@ -152,9 +154,7 @@ class Ledger:
     def _own(self, working: Working) -> list[Quantity]:
         """The asker's figures, what has been worked out from them, and the times between their dates."""
         values = [*reversed(working.results), *reversed(self.earlier), *self.asker]
-        days = [each for each in values if isinstance(each, Day)][:4]
-        spans = [span for first, last in permutations(days, 2) for span in first.until(last)]
-        return _distinct([*_quantities(values), *spans])[: MOST_OPERANDS - 4]
+        return _distinct([*_quantities(values), *_spans(values)])[: MOST_OPERANDS - 4]
 
     def _operands(self, text: str, working: Working) -> list[Quantity]:
         named = [each for each in _quantities(read_quantities(text)) if each.casual or is_among(each, self.in_passages)]
@@ -176,6 +176,11 @@ class Ledger:
         if may_be_next and target.month and not target.day:  # 11月底前3个月 starts in 9月
             days += [day.later(months=1) for day in days]
         return is_reached(target, [*days, *fixed], periods, may_be_next)
+
+
+def _spans(values: Iterable[Value]) -> list[Quantity]:
+    days = [value for value in values if isinstance(value, Day)][:4]
+    return [span for first, last in permutations(days, 2) for span in first.until(last)]
 
 
 def _quantities(values: Iterable[Value]) -> list[Quantity]:
