@@ -1,0 +1,1 @@
+"""Questions about service items: the cases, their scoring, and the fitting of the finder."""
