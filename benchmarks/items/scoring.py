@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from benchmarks.items.sets import Case
-from knowledge.items.finding.matters import MENU
 
+MENU = 5
 FIGURES = ("misled", "reached", "direct", "clarify", "not_found")
 
 
@@ -19,7 +19,7 @@ class Reply:
 
 def marks(case: Case, reply: Reply) -> dict[str, bool]:
     leads_right = bool(reply.cited) and reply.cited[0][0] in case.codes
-    in_menu = not case.codes.isdisjoint(reply.offered[:MENU])
+    in_menu = any(code in case.codes for code in reply.offered[:MENU])
     found = {"misled": bool(reply.cited) and not leads_right}
     if case.expect == "answer":
         clauses = [clause for code, clause in reply.cited if code in case.codes]

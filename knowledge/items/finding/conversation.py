@@ -88,7 +88,7 @@ class Conversation:
             return self._staying(now, current) if now.fields and not pattern("applying").search(question) else None
         name = self.ranker.read(without_facets(index.names[current], now.groups))
         joint = _joined(replace(name, fields=self.ranker.read(self.earlier[-1]).fields if self.earlier else ()), now)
-        fit = index.accounting_for(now.mentions) + index.sharing(now.facets)
+        fit = index.accounting_for(now.mentions) + index.families.serving(now.facets)
         kin = index.kin_of(current)
         better = kin[fit[kin] > fit[current] + GAIN]
         strays = self._strays(question, now, current)
@@ -99,7 +99,9 @@ class Conversation:
         if strays or not (now.fields or now.facets or pattern("asking").search(question) or asks_for_more(question)):
             return None
         other = [facet for facet in now.facets if facet.group == ACTION and not facet.usual]
-        if (other or (SERVICE in now.groups and not now.fields)) and not set(now.facets) & index.facets_of(current):
+        if (other or (SERVICE in now.groups and not now.fields)) and not set(now.facets) & index.families.facets_of(
+            current
+        ):
             return self._ranked(joint, self.ranker.odds(joint, np.delete(np.arange(len(index)), current)))
         return self._staying(now if now.things else self._carried(question, now), current)
 
@@ -134,7 +136,7 @@ class Conversation:
         new = [
             each for each in now.subjects if index.naming([each])[current] < HELD and not _is_brought(each, question)
         ]
-        return bool(new) and not (index.naming(new)[index.family_of(current)] >= HELD).any()
+        return bool(new) and not (index.naming(new)[index.families.of(current)] >= HELD).any()
 
     def _strays(self, question: str, now: Reading, row: int) -> bool:
         """Words in the asking clause name a matter (养鸽子要什么材料); elsewhere they may be a mere circumstance."""

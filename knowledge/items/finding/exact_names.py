@@ -26,7 +26,7 @@ def named_in(normalized: str, ranker: Ranker) -> Named | None:
     start = min(squeezed.rfind(name), len(letters) - len(name))
     rest = ranker.read(f"{text[: letters[start].start()]} {text[letters[start + len(name) - 1].end() :]}")
     row = ranker.index.by_name[name]
-    if rest.subjects or not set(rest.facets) <= ranker.index.facets_of(row):
+    if rest.subjects or not set(rest.facets) <= ranker.index.families.facets_of(row):
         return None
     telling = [mention for mention in rest.mentions if mention.weight > SLIGHT]
     if telling and (len(name) < UNMISTAKABLE or ranker.index.accounting_for(telling)[ranker.index.kin_of(row)].any()):

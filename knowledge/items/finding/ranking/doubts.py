@@ -1,16 +1,32 @@
-"""Reasons to ask, however far ahead the best entry is."""
+"""Reasons to ask, whatever the odds."""
 
 from collections.abc import Sequence
 
 from knowledge.items.finding.ranking.index import Index
-from knowledge.items.finding.reading.facets import ACTION, APPLICANT, Facet
+from knowledge.items.finding.reading.facets import ACTION, APPLICANT, GROUPS, SERVICE, Facet
 from knowledge.items.finding.reading.message import SLIGHT, Reading
+
+ALL = 0.8
 
 
 def is_doubtful(reading: Reading, index: Index, best: int, rivals: Sequence[int]) -> bool:
     if _is_another_subject(reading, index, best) or _is_another_action(reading, index, best):
         return True
     return any(_is_left_open(reading, index, best, rival) for rival in rivals)
+
+
+def is_one_of_many(reading: Reading, index: Index, row: int) -> bool:
+    """我要办公证 says little of any one name, yet all that it says is in this one."""
+    weight = sum(each.weight for each in reading.mentions)
+    if (
+        not weight
+        or not (reading.subjects or reading.facets)
+        or index.accounting_for(reading.mentions)[row] < ALL * weight
+    ):
+        return False
+    special = {facet for facet in reading.facets if not facet.usual}
+    services = {facet for facet in index.families.facets_of(row) if facet.group == SERVICE}
+    return special <= index.families.facets_of(row) and services <= special
 
 
 def _is_another_subject(reading: Reading, index: Index, best: int) -> bool:
@@ -23,15 +39,16 @@ def _is_another_subject(reading: Reading, index: Index, best: int) -> bool:
 
 def _is_another_action(reading: Reading, index: Index, best: int) -> bool:
     """护照丢了 is not about 补发护照进度查询, nor 结婚证丢了 about 结婚登记."""
-    own = index.facets_of(best)
-    said = set(reading.facets)
-    for group in {facet.group for facet in own}:
-        mine = {facet for facet in own if facet.group == group}
-        if said.isdisjoint(mine) and _needs_asking(mine):
+    own = index.families.facets_of(best)
+    for group in GROUPS:
+        said = {facet: 1.0 for facet in reading.facets if facet.group == group}
+        if index.families.serving(said)[best]:
+            continue
+        # A story is full of things that happened.
+        wanted = group == ACTION and any(facet.only_if_asked for facet in said) and not reading.is_story
+        if wanted or _needs_asking({facet for facet in own if facet.group == group}):
             return True
-    actions = {facet: 1.0 for facet in said if facet.group == ACTION}
-    # A story is full of things that happened.
-    return any(facet.only_if_asked for facet in actions) and not index.sharing(actions)[best] and not reading.is_story
+    return False
 
 
 def _needs_asking(facets: set[Facet]) -> bool:
@@ -41,13 +58,13 @@ def _needs_asking(facets: set[Facet]) -> bool:
 
 def _is_left_open(reading: Reading, index: Index, best: int, rival: int) -> bool:
     """Whether two of a family differ only in what the citizen has not said: 申领 or 补领, a person or a company."""
-    if index.families[best] != index.families[rival]:
+    if rival not in index.families.of(best):
         return False
     fit = index.accounting_for(reading.mentions)
     if fit[best] > fit[rival] + SLIGHT:
         return False
-    own = index.facets_of(best)
-    groups = {facet.group for facet in own ^ index.facets_of(rival)}
+    own = index.families.facets_of(best)
+    groups = {facet.group for facet in own ^ index.families.facets_of(rival)}
     if groups == {ACTION} and ACTION not in reading.groups:
         return not reading.applies or any(facet.group == ACTION and not facet.usual for facet in own)
     return APPLICANT in groups - reading.groups and any(facet.group == APPLICANT for facet in own)

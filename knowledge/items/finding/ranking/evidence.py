@@ -9,7 +9,7 @@ from knowledge.items.finding.reading.facets import ACTION, GROUPS, SERVICE, all_
 from knowledge.items.finding.reading.message import Reading
 
 Evidence = dict[str, Column]
-FACET_WORD = 0.8
+FACET_WORD, SUBJECT_IN_DETAILS = 0.8, 0.3
 SHORT = 20
 
 
@@ -26,6 +26,8 @@ def _of_message(reading: Reading, index: Index) -> Evidence:
     shape = (len(reading.mentions), len(index))
     titles = np.array([index.titles.holding(each.meanings) for each in reading.mentions], np.float32).reshape(shape)
     details = np.array([index.details.holding(each.meanings) for each in reading.mentions], np.float32).reshape(shape)
+    # Half of all items list 身份证 among their materials, and are not about it.
+    details[[each.subject for each in reading.mentions]] *= SUBJECT_IN_DETAILS
     weights = np.array([each.weight * each.stress for each in reading.mentions], np.float32)
     listed = weights * np.array([each.listed for each in reading.mentions], np.float32)
     plain = weights - listed
@@ -75,15 +77,15 @@ def _of_facets(reading: Reading, index: Index) -> Evidence:
     for group in GROUPS:
         facets = [facet for facet in all_facets() if facet.group == group]
         asked = {facet: reading.facets[facet] for facet in facets if facet in reading.facets}
-        shared = index.sharing(asked)
-        special = np.max([index.facets[facet] for facet in facets if not facet.usual], axis=0)
+        shared = index.families.serving(asked)
+        special = np.max([index.families.having[facet] for facet in facets if not facet.usual], axis=0)
         wanted = max((stress for facet, stress in asked.items() if not facet.usual), default=0.0)
         evidence[f"{group}_shared"] = shared
         evidence[f"{group}_unasked"] = special * (shared == 0)
         evidence[f"{group}_lacking"] = np.float32(wanted) * (shared == 0)
         if group == ACTION:
             evidence["not_applying"] = special * (shared == 0) * np.float32(reading.applies or bool(asked))
-            named = np.max([index.facets[facet] for facet in facets], axis=0)
+            named = np.max([index.families.having[facet] for facet in facets], axis=0)
             evidence["action_opposed"] = named * evidence["action_lacking"]
         if group == SERVICE:
             evidence["only_informs"] = special * (shared == 0) * np.float32(applying)

@@ -1,19 +1,18 @@
 """The names of a catalogue's matters, ready to be compared with a message."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from knowledge.items.fields import Field, is_gap
+from knowledge.items.finding.ranking.families import Families
 from knowledge.items.finding.ranking.names import Bags, Vocabulary, weighted_words
-from knowledge.items.finding.ranking.postings import Column, Postings
+from knowledge.items.finding.ranking.postings import Column, Postings, Rows
 from knowledge.items.finding.reading.everyday import own_words
-from knowledge.items.finding.reading.facets import GROUPS, Facet, all_facets, facets_named, facets_said, without_facets
+from knowledge.items.finding.reading.facets import GROUPS, without_facets
 from knowledge.items.finding.reading.mentions import Mention, subjects_in
-from knowledge.items.finding.reading.phrases import edges_of
 from knowledge.items.finding.reading.typos import Speller
 from knowledge.items.finding.word_lists import subjects
 from knowledge.search.embedding.embedder import Vectors
@@ -61,16 +60,7 @@ class Index:
         self._nicknames = Bags(others, self.vocabulary)
         self.speller = Speller([*self.vocabulary.numbers, *own_words(), *subjects()])
 
-        named = list(map(facets_named, self.names))
-        self.facets = {facet: np.array([facet in own for own in named], np.float32) for facet in all_facets()}
-        self._served = {facet: column.copy() for facet, column in self.facets.items()}
-        for row, name in nicknames:
-            for _, facet in facets_said(name, edges_of(name)):
-                self._served[facet][row] = 1
-        stems = [" ".join(weighted_words(without_facets(name.partition("(")[0], {*GROUPS}))) for name in self.names]
-        self.families = np.unique(
-            [stem or name for stem, name in zip(stems, self.names, strict=True)], return_inverse=True
-        )[1]
+        self.families = Families(self.names, nicknames)
         bare = np.array([_is_bare(entry) for entry in entries], np.float32)
         self.bare: Column = bare - bare.min()
         self._vectors = _stacked(entries)
@@ -83,15 +73,6 @@ class Index:
         for start in range(len(squeezed) - 1):
             alike = self._by_opening.get(squeezed[start : start + 2], ())
             yield from (name for name in alike if squeezed.startswith(name, start))
-
-    def facets_of(self, row: int) -> set[Facet]:
-        return {facet for facet, column in self.facets.items() if column[row]}
-
-    def sharing(self, facets: Mapping[Facet, float]) -> Column:
-        """By its name or its everyday words."""
-        columns = [stress * self._served[facet] for facet, stress in facets.items()]
-        shared: Column = np.max([np.zeros(len(self), np.float32), *columns], axis=0)
-        return shared
 
     def nicknamed(self, words: Column) -> Column:
         """How far the message says one of each entry's everyday names, all of it and with enough in it."""
@@ -119,18 +100,15 @@ class Index:
         least: Column = np.min(held, axis=0)
         return least
 
-    def family_of(self, row: int) -> NDArray[np.intp]:
-        return np.flatnonzero(self.families == self.families[row])
-
-    def kin_of(self, row: int) -> NDArray[np.intp]:
+    def kin_of(self, row: int) -> Rows:
         """Its family, and the entries that share a subject with it or most of its name."""
         words = self.vocabulary.said(dict.fromkeys(weighted_words(without_facets(self.names[row], {*GROUPS})), 1.0))
         topics = self.vocabulary.said(dict.fromkeys(subjects_in(self.names[row]), 1.0))
         said = self.heads.said(words)
-        alike = (said >= 0.5 * said[row]) & (said > 0)
-        return np.flatnonzero(
-            alike | (self.topics.said(np.floor(topics + 0.01)) > 0) | (self.families == self.families[row])
-        )
+        alike = (said >= HELD * said[row]) & (said > 0)
+        alike |= self.topics.said(np.floor(topics + 0.01)) > 0
+        alike[self.families.of(row)] = True
+        return np.flatnonzero(alike)
 
     def cosines(self, vector: Vectors) -> Column | None:
         if self._vectors is None or self._vectors.shape[2] != len(vector):

@@ -4,19 +4,17 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from knowledge.items.finding.matters import MAX_CANDIDATES, MENU, Certainty
 from knowledge.items.finding.ranking.evidence import Evidence
-from knowledge.items.finding.ranking.postings import Column
+from knowledge.items.finding.ranking.postings import Column, Rows
 from knowledge.items.finding.word_lists import table
 
-Rows = NDArray[np.intp]
 NOTHING = "nothing"
 # The chance that the first needs to be answered, and that a menu needs to be offered.
-SURE, WORTH_A_MENU = 0.45, 0.35
+SURE, WORTH_A_MENU = 0.4, 0.33
 # How many times likelier than the second.
-LEAD = 3.0
+LEAD = 2.5
 
 
 @dataclass(frozen=True)

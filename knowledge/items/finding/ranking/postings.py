@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Column = NDArray[np.float32]
+Rows = NDArray[np.intp]
 _BITS = 21  # of a code point
 
 

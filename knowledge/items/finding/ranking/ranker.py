@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from knowledge.items.finding.matters import MENU, Certainty
-from knowledge.items.finding.ranking.doubts import is_doubtful
+from knowledge.items.finding.ranking.doubts import is_doubtful, is_one_of_many
 from knowledge.items.finding.ranking.evidence import Evidence, evidence_for
 from knowledge.items.finding.ranking.index import Index
-from knowledge.items.finding.ranking.odds import Odds, Rows, odds_of, scores_of
-from knowledge.items.finding.ranking.postings import Column
+from knowledge.items.finding.ranking.odds import Odds, odds_of, scores_of
+from knowledge.items.finding.ranking.postings import Column, Rows
 from knowledge.items.finding.reading.message import Reading, read
 from knowledge.search.question.glossary import Glossary
 
@@ -30,5 +30,9 @@ class Ranker:
 
     def certainty(self, reading: Reading, odds: Odds) -> Certainty:
         if odds.certainty is Certainty.SURE and is_doubtful(reading, self.index, odds.rows[0], odds.rows[1:MENU]):
+            return Certainty.SEVERAL
+        if odds.certainty is Certainty.NONE and any(
+            is_one_of_many(reading, self.index, row) for row in odds.rows[:MENU]
+        ):
             return Certainty.SEVERAL
         return odds.certainty

@@ -16,15 +16,23 @@ class Facet:
     group: str
     name: str
     official: tuple[str, ...]
+    or_else: str = ""
     usual: bool = False
     only_if_asked: bool = False
     online: bool = False
+    a_matter: bool = False
 
 
 @cache
 def all_facets() -> tuple[Facet, ...]:
     return tuple(
-        Facet(group, name, tuple(words["official"].split()), **dict.fromkeys(words.get("traits", ()), True))
+        Facet(
+            group,
+            name,
+            tuple(words["official"].split()),
+            words.get("or_else", ""),
+            **dict.fromkeys(words.get("traits", ()), True),
+        )
         for group in GROUPS
         for name, words in table("facets")[group].items()
     )

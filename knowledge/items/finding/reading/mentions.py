@@ -92,7 +92,7 @@ def _words(text: str, taken: set[int]) -> Iterator[Mention]:
     end = 0
     for word, part_of_speech in rjieba.tag(text, False):
         start, end = end, end + len(word)
-        if not is_empty(word) and 2 * len(taken.intersection(range(start, end))) <= len(word):
+        if not is_empty(word) and 2 * len(taken.intersection(range(start, end))) < len(word):
             meanings = {word: 1.0} | dict.fromkeys(_subject_speller().alike(word), HOMOPHONE)
             weight = specificity(word) * (ASIDE if part_of_speech in _ASIDES else 1)
             paper = text.startswith(tuple(wording("papers")), end) or (len(word) > 2 and word[-1] in wording("papers"))

@@ -48,7 +48,8 @@ class Reading:
     @property
     def is_vague(self) -> bool:
         """我要办证, 丢了怎么办 and 要带什么 want something and name nothing."""
-        if any(each.typed not in wording("wanting") and each.weight > SLIGHT for each in self.things):
+        named = [each for each in self.things if each.typed not in wording("wanting") and each.weight > SLIGHT]
+        if named or any(facet.a_matter for facet in self.facets):
             return False
         return bool(self.fields or self.facets or any(word in self.text for word in wording("wanting")))
 

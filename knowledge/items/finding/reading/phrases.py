@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 import rjieba
 
+from knowledge.search.word_lists import word_list
+
 GAP = r"\w{0,7}?"
 
 
@@ -52,4 +54,6 @@ def _stands_apart(text: str, start: int, end: int, edges: set[int]) -> bool:
     bounds = (start in edges) + (end in edges)
     if end - start == 1 or text[start:end].isascii():
         return bounds == 2
-    return bounds == 2 or (bounds == 1 and (end - start > 2 or start + 1 not in edges))
+    # A character left over on its own shows a wrong cut: 初级社|工.
+    left_over = end in edges and text[end - 1] not in word_list("filler.txt")
+    return bounds == 2 or (bounds == 1 and (end - start > 2 or start + 1 not in edges or left_over))

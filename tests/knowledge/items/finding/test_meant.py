@@ -1,6 +1,8 @@
 import pytest
 
 from knowledge.items.finding import Certainty
+from knowledge.items.finding.ranking.index import Entry, Index
+from knowledge.items.finding.ranking.ranker import Ranker
 from tests.knowledge.items.finding.district import NAMES, ranker_of, talk
 
 DISTRICT = ranker_of()
@@ -106,3 +108,19 @@ def test_staff_teach_it_local_words():
 
 def test_where_to_look_something_up_asks_for_the_link_too():
     assert talk(DISTRICT, "法律援助机构在哪查")[2] == ("办理地点", "在线办理网址")
+
+
+def test_a_paper_among_the_materials_is_not_the_matter():
+    entry = Entry("随迁子女入学申请", conditions="父母一方持有本市居住证。", materials="1.居住证\n2.户口簿")
+    ranker = Ranker(Index([entry, Entry("养犬登记", materials="居住证")]), {}, lambda text: None)
+    assert talk(ranker, "居住证多久能办好")[0] is Certainty.NONE
+
+
+def test_a_bare_subject_gets_a_menu_however_long_its_items_names_are():
+    names = ["房屋拆迁安置补偿合同公证指引", "同居关系析产及子女抚养协议公证指引"]
+    assert talk(ranker_of(names), "我要办公证")[0] is Certainty.SEVERAL
+
+
+def test_a_damaged_paper_is_replaced_as_a_lost_one_where_no_item_is_for_damage():
+    certainty, menu, _ = talk(DISTRICT, "户口本泡烂了")
+    assert (certainty, menu[0]) == (Certainty.SURE, "户口簿补发")
