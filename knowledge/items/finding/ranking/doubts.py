@@ -1,18 +1,36 @@
-"""Reasons to ask, whatever the odds."""
+"""Reasons to ask, or not to, whatever the odds."""
 
 from collections.abc import Sequence
 
+from knowledge.items.fields import Field
 from knowledge.items.finding.ranking.index import Index
 from knowledge.items.finding.reading.facets import ACTION, APPLICANT, GROUPS, SERVICE, Facet
 from knowledge.items.finding.reading.message import SLIGHT, Reading
 
 ALL = 0.8
+# The weight of a name that is its subject and little else.
+GENERAL = 2.0
 
 
 def is_doubtful(reading: Reading, index: Index, best: int, rivals: Sequence[int]) -> bool:
     if _is_another_subject(reading, index, best) or _is_another_action(reading, index, best):
         return True
     return any(_is_left_open(reading, index, best, rival) for rival in rivals)
+
+
+def is_unlikely(reading: Reading, index: Index, row: int) -> bool:
+    """Whether it is little reason for a menu, because a short message seems to want something else."""
+    if reading.is_story:
+        return False
+    own = index.families.facets_of(row)
+    only_informs = any(facet.online for facet in own) and SERVICE not in reading.groups
+    if only_informs and (Field.MATERIALS in reading.fields or "申请" in reading.text):
+        return True
+    wanted = {facet: 1.0 for facet in reading.facets if facet.group == ACTION and facet.only_if_asked}
+    # 办理护照 may well cover a lost one, but 驾驶证增加准驾车型 does not.
+    if wanted and not index.families.serving(wanted)[row] and index.heads.total[row] + index.tails.total[row] > GENERAL:
+        return True
+    return _is_another_subject(reading, index, row)
 
 
 def is_one_of_many(reading: Reading, index: Index, row: int) -> bool:

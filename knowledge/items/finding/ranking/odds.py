@@ -1,18 +1,18 @@
-"""From evidence to the chance that each entry is meant, and from that to how certain the finder is."""
+"""From evidence to the chance that each entry is meant."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
-from knowledge.items.finding.matters import MAX_CANDIDATES, MENU, Certainty
+from knowledge.items.finding.matters import MAX_CANDIDATES
 from knowledge.items.finding.ranking.evidence import Evidence
 from knowledge.items.finding.ranking.postings import Column, Rows
 from knowledge.items.finding.word_lists import table
 
 NOTHING = "nothing"
 # The chance that the first needs to be answered, and that a menu needs to be offered.
-SURE, WORTH_A_MENU = 0.4, 0.33
+SURE, WORTH_A_MENU = 0.4, 0.28
 # How many times likelier than the second.
 LEAD = 2.5
 
@@ -25,11 +25,9 @@ class Odds:
     chances: list[float]
 
     @property
-    def certainty(self) -> Certainty:
+    def has_a_leader(self) -> bool:
         first, second, *_ = [*self.chances, 0.0, 0.0]
-        if first >= max(SURE, LEAD * second):
-            return Certainty.SURE
-        return Certainty.SEVERAL if sum(self.chances[: 2 * MENU]) >= WORTH_A_MENU else Certainty.NONE
+        return first >= max(SURE, LEAD * second)
 
     def chance_of(self, row: int) -> float:
         return self.chances[self.rows.index(row)] if row in self.rows else 0.0

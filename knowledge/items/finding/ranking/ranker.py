@@ -2,15 +2,18 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from operator import mul
 
 from knowledge.items.finding.matters import MENU, Certainty
-from knowledge.items.finding.ranking.doubts import is_doubtful, is_one_of_many
+from knowledge.items.finding.ranking.doubts import is_doubtful, is_one_of_many, is_unlikely
 from knowledge.items.finding.ranking.evidence import Evidence, evidence_for
 from knowledge.items.finding.ranking.index import Index
-from knowledge.items.finding.ranking.odds import Odds, odds_of, scores_of
+from knowledge.items.finding.ranking.odds import WORTH_A_MENU, Odds, odds_of, scores_of
 from knowledge.items.finding.ranking.postings import Column, Rows
 from knowledge.items.finding.reading.message import Reading, read
 from knowledge.search.question.glossary import Glossary
+
+UNLIKELY = 0.45
 
 
 @dataclass(frozen=True)
@@ -29,10 +32,10 @@ class Ranker:
         return odds_of(scores_of(self.evidence(reading)), among)
 
     def certainty(self, reading: Reading, odds: Odds) -> Certainty:
-        if odds.certainty is Certainty.SURE and is_doubtful(reading, self.index, odds.rows[0], odds.rows[1:MENU]):
+        if odds.has_a_leader and not is_doubtful(reading, self.index, odds.rows[0], odds.rows[1:MENU]):
+            return Certainty.SURE
+        shares = (UNLIKELY if is_unlikely(reading, self.index, row) else 1 for row in odds.rows[: 2 * MENU])
+        if sum(map(mul, shares, odds.chances)) >= WORTH_A_MENU:
             return Certainty.SEVERAL
-        if odds.certainty is Certainty.NONE and any(
-            is_one_of_many(reading, self.index, row) for row in odds.rows[:MENU]
-        ):
-            return Certainty.SEVERAL
-        return odds.certainty
+        is_named = any(is_one_of_many(reading, self.index, row) for row in odds.rows[:MENU])
+        return Certainty.SEVERAL if is_named else Certainty.NONE
