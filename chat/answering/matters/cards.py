@@ -83,6 +83,6 @@ def _as_markdown(text: str) -> str:
             markdown += ("\n" if in_list else "\n\n") + f"{read_bullet(bullet)[1]}. {escape_markdown(words)}"
             in_list = True
         else:
-            markdown += f"\n\n{escape_markdown(line)}"
+            markdown += ("\n\n" if in_list else "  \n") + escape_markdown(line)
             in_list = False
     return markdown

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from chat.answering.choosing import Action, Choice, choose
+from chat.answering.matters.common import with_common_matters
 from chat.answering.matters.deciding import Shortlist, decide, local_shortlist
 from chat.answering.matters.districts import region_said, whereabouts
 from chat.answering.matters.menus import option_for
@@ -90,6 +91,7 @@ def _weighed(question: Question, subject: Subject, matter: Matter) -> Reading:
     stays_on_documents = retrieval.follows_up and retrieval.hits and not subject.memory.matter.item_ids
     if names_a_document(text, matter, retrieval) or (is_unsettled and stays_on_documents and not subject.open_menu):
         return Reading(subject)
+    matter = with_common_matters(matter, question.app, subject)
     if documents_fit_better(text, matter, retrieval):
         related = [] if is_unsettled else local_shortlist(matter, subject.memory).candidates
         return Reading(subject, Shortlist(Action.NONE, related), matter.candidates)

@@ -15,7 +15,7 @@ from knowledge.models import Region
 MOST_OPTIONS = 5
 HOW_TO_REPLY = "请回复序号。如果都不是，请回复“都不是”。"
 QUESTIONS = {
-    Asking.MATTER: "有几个事项都可能符合。请问您要办的是哪一项？",
+    Asking.MATTER: "找到了下面的事项。请问您要办的是哪一项？",
     Asking.ANYTHING: "请问您想办什么事？可以直接告诉我证件或事项的名称。",
     Asking.REGION: "在各地不一样。请问您在哪个地区？",
 }

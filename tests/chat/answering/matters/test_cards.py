@@ -79,6 +79,12 @@ def test_a_second_matter_is_not_lost(talk, question):
     assert cited(talk(first["options"][0]["message"])) == [("LOST", "申请材料")]
 
 
+def test_a_second_matter_that_the_catalogue_lacks_is_not_lost_either(ask):
+    result = ask(f"{LICENCE}要什么材料？要多久？狗证怎么办？")
+    assert clauses(result) == ["申请材料", "办结时限"]
+    assert [option["message"] for option in result["options"]] == ["狗证怎么办？"]
+
+
 def test_a_withdrawn_item_is_not_followed_up(talk):
     talk(LICENCE)
     Document.objects.filter(title=LICENCE).update(status="withdrawn")

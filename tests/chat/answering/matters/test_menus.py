@@ -122,6 +122,14 @@ def test_a_vague_question_keeps_its_field_for_the_reply(talk):
     assert cited(talk(CARD_LOST)) == [("LOST", "申请材料")]
 
 
+def test_a_message_that_points_nowhere_is_offered_what_others_have_asked(ask):
+    for number in range(40):
+        make_item(f"第{number}类设备检测")
+    ask("渔船检验")
+    assert codes(ask("我要办事"))[0] == "BOAT"
+    assert set(codes(ask("我要办证"))[:2]) == {"LOST", "RENEW"}
+
+
 def test_a_menu_is_neither_a_miss_nor_an_answer_for_staff(talk):
     talk(WHICH_CARD)
     talk("1")
