@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from chat.answering.choosing import Action
-from chat.answering.matters.menus import MOST_OPTIONS, STILL_UNSURE, matter_menu, option_for
+from chat.answering.matters.menus import MOST_OPTIONS, STILL_UNSURE, matter_menu, option_for, question_menu
 from chat.answering.matters.subject import Subject
 from chat.answering.matters.words import pattern
 from chat.models.memory import Asking, Memory, Menu
 from knowledge.items.finding import Candidate, Certainty, Matter
+
+FROM_DOCUMENTS = 2
 
 
 @dataclass(frozen=True)
@@ -42,8 +44,12 @@ def decide(subject: Subject, shortlist: Shortlist) -> Subject:
         return replace(subject, request=replace(request, item_ids=first.item_ids), others=offers[:MOST_OPTIONS])
     if waiting and _asks_the_same(waiting, shortlist):
         return replace(subject, dead_end=STILL_UNSURE, picked_from=waiting)
-    asking = Asking.ANYTHING if shortlist.is_vague else Asking.MATTER
-    return replace(subject, menu=matter_menu(asking, request, candidates))
+    if not shortlist.is_vague:
+        return replace(subject, menu=matter_menu(Asking.MATTER, request, candidates))
+    menu = matter_menu(Asking.ANYTHING, request, candidates)
+    # They may as well mean a matter that only the other documents cover.
+    documents = question_menu(request, subject.retrieval.choices[:FROM_DOCUMENTS] if subject.retrieval else []).options
+    return replace(subject, menu=replace(menu, options=(*menu.options[: MOST_OPTIONS - len(documents)], *documents)))
 
 
 def _overlap(menu: Menu, candidates: Sequence[Candidate]) -> bool:

@@ -8,16 +8,17 @@ from knowledge.models import Article
 from tests.support.library import make_document
 
 ROWS = [
-    f"| {name}支行 | {district} | 0000-{n} |"
+    f"网点名称：{name}支行；所在区：{district}；电话：0000-{n}"
     for n, (name, district) in enumerate(zip("甲乙丙丁", ["东湖区", "西山区"] * 2, strict=True))
 ]
 
 
 def test_chosen_rows_are_the_passage_and_stay_current_until_their_table_changes(ask, http):
-    table = "\n".join(["| 网点名称 | 所在区 | 电话 |", "| --- | --- | --- |", *ROWS])
+    table = "\n".join(ROWS)
     make_document("社保卡网点一览表", {"网点": table})
     result = ask("西山区有哪些社保卡网点")
     assert [row in result["sources"][0]["text"] for row in ROWS] == [False, True, False, True]
+    assert "符合“西山区”" in result["answer"]
     last_badge = html.unescape(re.findall(r'href="([^"]+words=[^"]+)"', result["html"])[-1])
     marked = "".join(re.findall(r"<mark[^>]*>([^<]*)", http.get(last_badge).text))
     assert "丁支行" in marked
