@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 from django.db.models import Count, Sum
@@ -19,7 +19,7 @@ from knowledge.text.spelling import normalize, squeeze
 
 # Who and what an item is for stands at the start of its conditions and materials.
 OPENING = 300
-_building = threading.Lock()
+WAIT_SECONDS = 1.0
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,12 @@ class Catalogue:
     columns: tuple[str, ...]  # the fields that only this catalogue has
 
 
+@dataclass
+class _Slot:
+    built: tuple[tuple[object, ...], Catalogue | None] | None = None  # with the checksum that it answers to
+    lock: threading.Lock = field(default_factory=threading.Lock)
+
+
 def catalogue_of(knowledge_base_ids: Sequence[int]) -> Catalogue | None:
     ids = tuple(sorted(knowledge_base_ids))
     # Tied to the stamp, a region's id counts for its own item alone, so two items that swap regions show.
@@ -37,16 +43,30 @@ def catalogue_of(knowledge_base_ids: Sequence[int]) -> Catalogue | None:
     checksum = _in_force(ids).aggregate(count=Count("pk"), stamps=Sum("item__stamp"), placed=placed)
     if not checksum["count"]:
         return None
-    with _building:
-        return _catalogue(ids, (current_embedder().name, *checksum.values()))
+    slot, state = _slot(ids), (current_embedder().name, *checksum.values())
+    if (known := slot.built) and known[0] == state:
+        return known[1]
+    # An import changes the checksum again and again. While another thread builds, the last index serves.
+    if not slot.lock.acquire(timeout=WAIT_SECONDS if known else -1) and known:
+        return known[1]
+    try:
+        if not slot.built or slot.built[0] != state:
+            slot.built = state, _catalogue(ids)
+        return slot.built[1]
+    finally:
+        slot.lock.release()
+
+
+@lru_cache(maxsize=32)
+def _slot(knowledge_base_ids: tuple[int, ...]) -> _Slot:
+    return _Slot()
 
 
 def _in_force(knowledge_base_ids: Sequence[int]) -> DocumentQuerySet:
     return Document.objects.in_force().filter(knowledge_base__in=knowledge_base_ids, item__isnull=False)
 
 
-@lru_cache(maxsize=8)
-def _catalogue(knowledge_base_ids: tuple[int, ...], checksum: tuple[object, ...]) -> Catalogue:
+def _catalogue(knowledge_base_ids: Sequence[int]) -> Catalogue | None:
     items = _in_force(knowledge_base_ids)
     named: dict[str, list[Copy]] = {}
     everyday: dict[int, str] = {}
@@ -54,6 +74,8 @@ def _catalogue(knowledge_base_ids: tuple[int, ...], checksum: tuple[object, ...]
     for pk, title, code, agency, region_id, *words in items.order_by("pk").values_list(*columns):
         named.setdefault(squeeze(normalize(title)), []).append(Copy(pk, title, code, agency, region_id))
         everyday[pk] = "\n".join(words)
+    if not named:  # withdrawn since the checksum
+        return None
     articles = Article.objects.filter(document__in=items)
     telling = articles.filter(clause__in=[Field.CONDITIONS, Field.MATERIALS])
     rows = telling.values_list("document", "clause", Left("text", OPENING))

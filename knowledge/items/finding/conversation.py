@@ -124,11 +124,11 @@ class Conversation:
         return None if self._strays(question, now, odds.rows[0]) else self._ranked(joint, odds)
 
     def _standing_question(self) -> Reading:
-        standing, *older = (self.ranker.read(text) for text in reversed(self.earlier[-REMEMBERED:]))
-        for reading in older:
+        standing = self.ranker.read(self.earlier[-1])
+        for text in reversed(self.earlier[-REMEMBERED:-1]):
             if standing.subjects or any(mention.weight > STRAYING for mention in standing.mentions):
                 break
-            standing = _joined(reading, standing)
+            standing = _joined(self.ranker.read(text), standing)
         return standing
 
     def _has_new_subject(self, question: str, now: Reading, current: int) -> bool:

@@ -1,7 +1,7 @@
-"""Reads messages and weighs them against one catalogue."""
+"""Reads the messages of one conversation and weighs them against one catalogue."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from operator import mul
 
 from knowledge.items.finding.matters import MENU, Certainty
@@ -21,9 +21,12 @@ class Ranker:
     index: Index
     glossary: Glossary
     closeness: Callable[[str], Column | None]  # of each entry to a text; None without an embedder
+    _readings: dict[str, Reading] = field(default_factory=dict)
 
     def read(self, normalized: str) -> Reading:
-        return read(normalized, self.glossary, self.index.speller)
+        if normalized not in self._readings:
+            self._readings[normalized] = read(normalized, self.glossary, self.index.speller)
+        return self._readings[normalized]
 
     def evidence(self, reading: Reading) -> Evidence:
         return evidence_for(reading, self.index, self.closeness(reading.gist) if reading.text else None)
