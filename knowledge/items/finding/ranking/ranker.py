@@ -1,16 +1,19 @@
-"""Reads messages and weighs them against one catalogue."""
+"""Reads the messages of one conversation and weighs them against one catalogue."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from operator import mul
 
 from knowledge.items.finding.matters import MENU, Certainty
-from knowledge.items.finding.ranking.doubts import is_doubtful
+from knowledge.items.finding.ranking.doubts import is_doubtful, is_one_of_many, is_unlikely
 from knowledge.items.finding.ranking.evidence import Evidence, evidence_for
 from knowledge.items.finding.ranking.index import Index
-from knowledge.items.finding.ranking.odds import Odds, Rows, odds_of, scores_of
-from knowledge.items.finding.ranking.postings import Column
+from knowledge.items.finding.ranking.odds import WORTH_A_MENU, Odds, odds_of, scores_of
+from knowledge.items.finding.ranking.postings import Column, Rows
 from knowledge.items.finding.reading.message import Reading, read
 from knowledge.search.question.glossary import Glossary
+
+UNLIKELY = 0.45
 
 
 @dataclass(frozen=True)
@@ -18,9 +21,12 @@ class Ranker:
     index: Index
     glossary: Glossary
     closeness: Callable[[str], Column | None]  # of each entry to a text; None without an embedder
+    _readings: dict[str, Reading] = field(default_factory=dict)
 
     def read(self, normalized: str) -> Reading:
-        return read(normalized, self.glossary, self.index.speller)
+        if normalized not in self._readings:
+            self._readings[normalized] = read(normalized, self.glossary, self.index.speller)
+        return self._readings[normalized]
 
     def evidence(self, reading: Reading) -> Evidence:
         return evidence_for(reading, self.index, self.closeness(reading.gist) if reading.text else None)
@@ -29,6 +35,10 @@ class Ranker:
         return odds_of(scores_of(self.evidence(reading)), among)
 
     def certainty(self, reading: Reading, odds: Odds) -> Certainty:
-        if odds.certainty is Certainty.SURE and is_doubtful(reading, self.index, odds.rows[0], odds.rows[1:MENU]):
+        if odds.has_a_leader and not is_doubtful(reading, self.index, odds.rows[0], odds.rows[1:MENU]):
+            return Certainty.SURE
+        shares = (UNLIKELY if is_unlikely(reading, self.index, row) else 1 for row in odds.rows[: 2 * MENU])
+        if sum(map(mul, shares, odds.chances)) >= WORTH_A_MENU:
             return Certainty.SEVERAL
-        return odds.certainty
+        is_named = any(is_one_of_many(reading, self.index, row) for row in odds.rows[:MENU])
+        return Certainty.SEVERAL if is_named else Certainty.NONE
