@@ -11,7 +11,9 @@ from chat.models.memory import Memory, Option
 def memory_after(subject: Subject, found: Found) -> Memory:
     """The draft adds the articles that the answer goes on to cite."""
     before, picked_from = subject.memory, subject.picked_from
-    if found.is_courtesy or found.memory is before or (subject.dead_end and picked_from):
+    if subject.dead_end and picked_from:
+        return subject.place.kept_in(replace(before, menu=picked_from))
+    if found.is_courtesy or found.memory is before:
         return subject.place.kept_in(before)
     menu = found.menu or (replace(picked_from, is_open=False) if picked_from else None)
     return subject.place.kept_in(replace(found.memory, menu=menu, cited=before.cited))
@@ -20,4 +22,6 @@ def memory_after(subject: Subject, found: Found) -> Memory:
 def options_after(subject: Subject, found: Found) -> list[Option]:
     if found.menu:
         return list(found.menu.options)
+    if subject.dead_end and subject.picked_from:
+        return list(subject.picked_from.options)
     return [*subject.others, *found.options, *subject.related][:MOST_OPTIONS]

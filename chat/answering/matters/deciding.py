@@ -43,13 +43,21 @@ def decide(subject: Subject, shortlist: Shortlist) -> Subject:
         offers = (*(option_for(each, request) for each in others), *subject.others)
         return replace(subject, request=replace(request, item_ids=first.item_ids), others=offers[:MOST_OPTIONS])
     if waiting and _asks_the_same(waiting, shortlist):
-        return replace(subject, dead_end=STILL_UNSURE, picked_from=waiting)
+        return replace(subject, dead_end=STILL_UNSURE, picked_from=_asking_for(request.fields, waiting))
     if not shortlist.is_vague:
         return replace(subject, menu=matter_menu(Asking.MATTER, request, candidates))
     menu = matter_menu(Asking.ANYTHING, request, candidates)
     # They may as well mean a matter that only the other documents cover.
     documents = question_menu(request, subject.retrieval.choices[:FROM_DOCUMENTS] if subject.retrieval else []).options
     return replace(subject, menu=replace(menu, options=(*menu.options[: MOST_OPTIONS - len(documents)], *documents)))
+
+
+def _asking_for(fields: tuple[str, ...], menu: Menu) -> Menu:
+    """有啥条件 after a menu settles no matter, but says what a pick should answer."""
+    if not fields:
+        return menu
+    options = tuple(replace(each, request=replace(each.request, fields=fields)) for each in menu.options)
+    return replace(menu, request=replace(menu.request, fields=fields), options=options)
 
 
 def _overlap(menu: Menu, candidates: Sequence[Candidate]) -> bool:

@@ -21,7 +21,7 @@ QUESTIONS = {
 }
 OTHER_REGIONS = "没有列出的地区，可以直接输入名称。"
 NOT_THESE = "抱歉，没能找到您要办的事项。您可以换个说法再问一次。"
-STILL_UNSURE = "抱歉，还是不能确定您要办的是哪一项。"
+STILL_UNSURE = "抱歉，还是不能确定您要办的是哪一项。刚才列出的选项仍然可以选。"
 NEEDS_REGION = "这件事在各地不一样，不知道您所在的地区，就没法给出准确的回答。"
 ENTRY = re.compile(r"^[0-9]\. (.+)$", re.MULTILINE)
 

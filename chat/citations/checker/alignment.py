@@ -121,12 +121,9 @@ def _preference(provision: Provision, statement: Statement, said: Vocabulary) ->
     introduced = provision.vocabulary.share_of(term for clause in statement.lead_in for term in clause.words)
     named = min(2, sum(reference.names(source) for reference in statement.references))
     brevity = -0.5 * math.log(30 + len(provision.text) + (len(provision.lead.text) / 2 if provision.lead else 0))
-    tie_break = -0.0001 * source.number
-    if statement.periods and provision.periods:
-        tie_break += 0.5 if statement.periods & provision.periods else -0.5
     subject = [term for clause in provision.clauses[:1] for term in clause.words]
     on_subject = max(said.share_of(subject), statement.asked.share_of(subject))
-    return 0.7 * on_subject + 0.7 * introduced + 0.8 * named + 1.5 * source.relevance + brevity + tie_break
+    return 0.7 * on_subject + 0.7 * introduced + 0.8 * named + 1.5 * source.relevance + brevity
 
 
 def _cost(last: Provision, provision: Provision, tied: float) -> float:

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.contrib import admin
 from django.db.models import Exists, OuterRef, QuerySet
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed
 from django.shortcuts import redirect
 
 from knowledge.admin.editable import EditableAdmin
@@ -103,6 +103,8 @@ class ItemAdmin(EditableAdmin):
             self.delete_model(request, item)
 
     def history_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> HttpResponse:
+        if request.method == "POST":
+            return HttpResponseNotAllowed(["GET"])
         item = viewable(self, request, object_id)
         context = {"document": item.document, "entries": timeline(item), "deleted": deleted_articles(item.document)}
         editable = self.has_change_permission(request, item)

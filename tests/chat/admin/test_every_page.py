@@ -13,6 +13,7 @@ from chat.models import ApiKey, App, ApprovedAnswer, Citation, Message, Prompt, 
 from chat.staff.approving import approve, save_answer
 from knowledge.editing import save_article
 from knowledge.models import Article, Department, Document, GlossaryEntry, KnowledgeBase, Upload, WatchedPage
+from tests.support.library import make_item
 
 MARK = "本局机密"
 PLANTED = f"{MARK}<img src=x onerror=alert(1)>"
@@ -27,6 +28,9 @@ def planted(office, model):
     Message.objects.update(helpful=False, comment=PLANTED)
     Citation.objects.create(message=message, number=9, from_web=True, document=PLANTED, text=PLANTED)
     office.document.original.save("original", ContentFile(MARK.encode()))
+    make_item(
+        PLANTED, {PLANTED: PLANTED, "办理地点": PLANTED}, knowledge_base=base, region="示例市东湖区", everyday=PLANTED
+    )
     Document.objects.update(title=PLANTED, issuer=PLANTED, original_name=PLANTED)
     for rows in (App.objects, ApiKey.objects, KnowledgeBase.objects, Department.objects.filter(pk=office.police.pk)):
         rows.update(name=PLANTED)

@@ -47,10 +47,8 @@ def _replaces(term: Term, other: Term, clause: Clause, pair: Pair, alignment: Al
 
 def changed_side(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
     """由当事人承担 for 由行政机关承担. Such words are too vague to be compared as names."""
-    mine, theirs = (
-        {found.lastgroup for found in _SIDE.finditer(each.text)} for each in (pair.clause, pair.main or pair.clause)
-    )
-    if pair.main and mine and theirs and not mine & theirs and pair.clause.denies == pair.main.denies:
+    mine, theirs = _SIDE.search(pair.clause.text), _SIDE.search(pair.main.text if pair.main else "")
+    if pair.main and mine and theirs and mine.lastgroup != theirs.lastgroup and pair.clause.denies == pair.main.denies:
         yield differs(Reason.ACTOR, pair, alignment, pair.clause, pair.main)
 
 

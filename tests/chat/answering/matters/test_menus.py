@@ -104,10 +104,17 @@ def test_a_pick_among_namesakes_is_exact_and_holds(talk):
     ("first", "second"), [(WHICH_CARD, WHICH_CARD), (WHICH_CARD, "9"), (WHICH_CARD, "都不是"), ("我要办证", "我要办证")]
 )
 def test_nothing_is_asked_twice_in_a_row(talk, first, second):
-    assert talk(first)["outcome"] == "clarify"
+    menu = talk(first)
+    assert menu["outcome"] == "clarify"
     result = talk(second)
-    assert (result["outcome"], result["options"]) == ("not_found", [])
+    assert (result["outcome"], result["options"]) == ("not_found", [] if second == "都不是" else menu["options"])
     assert "12345" in body(result)
+
+
+def test_a_field_asked_for_after_a_menu_is_what_a_pick_answers(talk):
+    menu = talk(WHICH_CARD)
+    talk("要多久")
+    assert cited(talk("1")) == [(codes(menu)[0], "办结时限")]
 
 
 def test_a_menu_outlasts_a_wrong_number_and_thanks(talk):
