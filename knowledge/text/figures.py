@@ -51,7 +51,8 @@ _YEAR = r"(?:(?:19|20)\d\d|[一二][九〇零][〇零一二三四五六七八九
 _FIGURE = re.compile(
     # The first line only saves time: most characters can start no figure.
     rf"(?=[\d(¥$a-z{_HAN[1:-1]}半每按过减周星礼])(?:(?P<iso>{_YEAR}[-/.]\d\d?[-/.]\d\d?)"
-    rf"|(?P<date>(?:{_YEAR} ?年度? ?)?{_DAY} ?月(?![以内])份?(?: ?{_DAY} ?[日号])?|{_YEAR} ?年度?)"
+    rf"|(?P<date>(?:{_YEAR} ?年度? ?)?{_DAY} ?月(?![以内])份?"
+    rf"(?: ?{_DAY} ?[日号](?:[至到]{_DAY}[日号])?)?|{_YEAR} ?年度?)"
     r"|(?P<phone>(?:\(0\d{2,3}\) ?|0\d{2,3}[- ]?)\d{5,8}(?!\d)|[48]00-?\d{3}-?\d{4}|1\d\d[- ]\d{4}[- ]\d{4})"
     r"|(?P<clock>\d\d?(?::\d\d|[点时](?:半|\d\d分?)?))"
     rf"|(?P<below>{_NUMBER}|[百千万])分之(?P<above>{_NUMBER}|百)|(?P<over>\d\d?)/(?P<under>\d{{1,3}})(?!\d)"
@@ -110,7 +111,7 @@ def _interpret(match: re.Match[str]) -> Iterator[Figure]:
             unit = "年月日"[position] if match["iso"] else mark.replace("号", "日")
             # A day keeps its month, or 6月1日 could be pieced together from 3月1日至6月30日.
             yield figure(f"date {unit}", unit, 100 * month + to_amount(digits))
-            month = to_amount(digits) if unit == "月" else 0
+            month = to_amount(digits) if unit == "月" else month
     elif match["phone"]:
         digits = re.sub(r"\D", "", match[0])
         area = digits[: 3 if digits[1] in "12" else 4] if digits[0] == "0" else ""

@@ -40,18 +40,21 @@ def align(statement: Statement, candidates: Candidates, within: Sequence[Provisi
         paths, tied = extended, _AFTER_CONDITION * (clause.is_condition or clause.is_label)
     _, best = max(paths.values(), key=lambda way: way[0])
     pairs = [Pair(*step) for step in zip(statement.clauses, best, strict=True)]
-    return Alignment(statement, [_with_own_figure(pairs[0], candidates), *pairs[1:]], candidates)
+    return Alignment(statement, [_with_own_figure(pair, candidates, pair is pairs[0]) for pair in pairs], candidates)
 
 
-def _with_own_figure(pair: Pair, candidates: Candidates) -> Pair:
-    """A claim that gives a rule and then its exception is drawn to the exception as a whole. Its figure tells."""
+def _with_own_figure(pair: Pair, candidates: Candidates, opens: bool) -> Pair:
+    """A claim is drawn as a whole to the exception after a rule, or to the note under a table. Its figure tells."""
     clause, provision = pair.clause, pair.provision
     lacking = [term for term in clause.words if term.figure and not term.figure.casual and term not in pair.firm]
     if not lacking or clause.is_condition or clause.is_label or provision.is_row or provision.lead:
         return pair
     for other in candidates.holders(lacking[0]):
-        is_general = other.source is provision.source and not any(each.is_condition for each in other.stated)
-        if is_general and other.start < provision.start and Pair(clause, other).found > max(2.5, pair.found):
+        is_general = opens and not any(each.is_condition for each in other.stated)
+        has_all = all(other.vocabulary.score(term) == 1 for term in lacking)
+        is_its_row = other.is_row and has_all and not pair.options[lacking[0]]
+        is_before = other.source is provision.source and other.start < provision.start
+        if is_before and (is_general or is_its_row) and Pair(clause, other).found > max(2.5, pair.found):
             return Pair(clause, other)
     return pair
 

@@ -89,7 +89,9 @@ class AnswerChecker:
                 if not finding.stands:
                     return finding
             return Finding(Verdict.UNSUPPORTED, Reason.NO_BASIS, kind=Kind.NOT_COVERED)
-        if entry.kind is Kind.ADVICE or examined.finding.reason is Reason.NO_BASIS:
+        figures = {term.figure.measure for term in examined.statement.words if term.figure and not term.figure.casual}
+        is_referral = examined.finding.reason is Reason.INVENTED_FIGURE and figures == {"phone"}
+        if entry.kind is Kind.ADVICE or examined.finding.reason is Reason.NO_BASIS or is_referral:
             established = [*self._asker, *(value for near in self._near(entry) for value in near.values)]
             advice = as_advice(
                 examined, established, self._contacts, [each.text for each in self.rules.library.sources]

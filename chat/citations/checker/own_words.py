@@ -19,6 +19,7 @@ _STRICT_REQUIREMENT = pattern("kinds.strict_requirement")
 _SUGGESTION = pattern("kinds.suggestion")
 _FREE_HELP = pattern("kinds.free_help")
 _NAMED_APP = pattern("kinds.named_app")
+_FROM_ABROAD = r"(?<!\d)(?:\+86[- ]?10[- ]?)?"
 _ROUGHLY = pattern("kinds.roughly")
 _OPEN_POINT = pattern("kinds.open_point")
 
@@ -29,7 +30,8 @@ def as_advice(
     """It may repeat a figure that the answer has established, and name a public line or one that a passage gives."""
     statement = examined.statement
     text = fold(statement.original)
-    names = [found.span() for name in contacts for found in re.finditer(rf"(?<!\d){re.escape(fold(name))}(?!\d)", text)]
+    cues = (rf"{_FROM_ABROAD}{re.escape(fold(name))}(?!\d)" for name in contacts)
+    names = [found.span() for cue in cues for found in re.finditer(cue, text)]
     for term in statement.words:
         is_named = any(start <= term.start and term.end <= end for start, end in names)
         if not term.figure or not is_acted_on(term.figure) or is_named or _ROUGHLY.fullmatch(term.word):

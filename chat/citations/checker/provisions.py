@@ -130,7 +130,7 @@ def _cut(source: Source) -> Iterator[Provision]:
                 lead = row
             yield row
             continue
-        if numbered and not _ITEM.match(line[0]):
+        if (numbered and not _ITEM.match(line[0])) or (lead and lead.is_row):
             lead = None
         numbered = bool(_ITEM.match(line[0]))
         for provision in _cut_line(source, *line.span()):

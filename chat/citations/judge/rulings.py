@@ -101,7 +101,7 @@ def _locate(quote: object, passages: Sequence[Passage]) -> Evidence | None:
     number = re.fullmatch(r"\D{0,4}(\d{1,3})\D?", str(quote.get("source")))
     if not number or not 0 < (source := int(number[1])) <= len(passages) or len(squeeze(text)) < _SHORTEST_QUOTE:
         return None
-    # Line breaks and the width of punctuation may differ; the words may not.
-    pattern = r"[\W_]{0,6}".join(map(re.escape, re.sub(r"[\W_]", "", text)[:_LONGEST_QUOTE]))
+    # Line breaks, punctuation and a table's rule may differ; the words may not.
+    pattern = r"[\W_]*".join(map(re.escape, re.sub(r"[\W_]", "", text)[:_LONGEST_QUOTE]))
     found = re.search(pattern, passages[source - 1].text, re.IGNORECASE)
     return Evidence(source, *found.span()) if found else None

@@ -10,7 +10,8 @@ from knowledge.text.sentences import STOPS, SentenceEnd
 
 SLOT = "\ufffc"  # stands where a marker stood; the lexer lets none through from the reply
 _FENCE_OR_RULE = re.compile(r"(?:```+|~~~+)[A-Za-z]{0,12}|[-*_=]{3,}")
-_CONCLUDES = re.compile(rf"\w[* ]*{SLOT} ?[，,](?= ?(?:\*\*)?(?:所以|因此|也就是|即(?![使便])|这样|您|[\d.]+ ?[×*+]))")
+_GOES_ON = r"所以|因此|也就是|即(?![使便])|这样|您|建议|[\d.]+ ?[×*+]"
+_CONCLUDES = re.compile(rf"\w[* ]*{SLOT} ?[，,](?= ?(?:\*\*)?(?:{_GOES_ON}))")
 
 
 @dataclass(frozen=True)
@@ -89,7 +90,7 @@ class Splitter:
         is_row = self._is_row
         self._start_sentence()
         text = _text(tokens)
-        # A rule keeps its own badge where the model has marked it and gone on to a conclusion.
+        # A rule keeps its own badge where the model has marked it and gone on to a conclusion or to advice.
         turn = None if is_row else _CONCLUDES.search(text)
         if turn and text.count("**", 0, turn.end()) % 2 == 0:
             comma = turn.end() - 1

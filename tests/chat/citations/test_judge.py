@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from chat.citations.findings import CutOff, Finding, Reason, Verdict
+from chat.citations.findings import CutOff, Finding, Passage, Reason, Verdict
 from chat.citations.judge.rulings import read_rulings, weigh
 from chat.citations.pieces import Grounds
 from chat.citations.verify import verify, verify_with_judge
@@ -140,3 +140,10 @@ def test_a_judge_that_keeps_failing_is_not_waited_for():
 
     result = asyncio.run(verify_with_judge(f"{REWORDED}。" * 200, GROUNDS, ask))
     assert (len(result.claims), len(asked), result.judge_failures) == (200, 2, ["模型响应超时"])
+
+
+def test_a_quote_may_span_a_tables_rule():
+    table = "| 车型 | 每小时 |\n|---|---|\n| 货车 | 8元 |"
+    grounds = Grounds("", (Passage("停车收费", "", table),))
+    result = judged("卡车停一个钟头收8元。", ruling("supported", table), grounds=grounds)
+    assert (result.claims[0].finding.decided_by, result.judge_failures) == ("judge", [])

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from chat.citations.checker.clauses import SAME, Clause, likeness
+from chat.citations.checker.clauses import RELATED, SAME, Clause, Vocabulary, likeness
 from chat.citations.checker.conflicts.objection import Objection, differs, unfounded
 from chat.citations.checker.lexicon import PARTIES, pattern, table
 from chat.citations.checker.pairs import Alignment, Pair
@@ -10,6 +10,7 @@ from chat.citations.checker.terms import Term
 from chat.citations.findings import Reason
 
 _PREPOSITIONS = table("prepositions")
+_PLACE_LABEL = pattern("offices.place_label")
 _SIDE = pattern("offices.side")
 
 
@@ -21,8 +22,16 @@ def changed_actor(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
         for other, clause in pair.unsaid:
             if other.is_actor and _replaces(term, other, clause, pair, alignment):
                 yield differs(Reason.ACTOR, pair, alignment, term, other)
-        if term.kind == "office" and not alignment.candidates.holders(term):
+        if term.kind == "office" and not _is_named_nearby(term, pair, alignment):
             yield unfounded(pair, alignment, term)
+
+
+def _is_named_nearby(office: Term, pair: Pair, alignment: Alignment) -> bool:
+    """Another article of a law may name its office. A guide's place of business must be its own."""
+    passage = pair.provision.source.passage
+    holders = [other.source.passage for other in alignment.candidates.holders(office)]
+    is_a_place = _PLACE_LABEL.search(alignment.statement.text) is not None
+    return passage in holders if is_a_place else bool(holders)
 
 
 def _may_be_the_same(term: Term, pair: Pair, alignment: Alignment) -> bool:
@@ -45,11 +54,32 @@ def _replaces(term: Term, other: Term, clause: Clause, pair: Pair, alignment: Al
     return signs >= 2
 
 
-def changed_side(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
-    """由当事人承担 for 由行政机关承担. Such words are too vague to be compared as names."""
-    mine, theirs = _SIDE.search(pair.clause.text), _SIDE.search(pair.main.text if pair.main else "")
-    if pair.main and mine and theirs and mine.lastgroup != theirs.lastgroup and pair.clause.denies == pair.main.denies:
-        yield differs(Reason.ACTOR, pair, alignment, pair.clause, pair.main)
+def changed_agent(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
+    """由商家承担 for 由消费者承担. 当事人 and 机关 are too vague to be compared as names, so their sides are."""
+    source = _naming_agent(pair, alignment) if "由" in pair.clause.text else None
+    if not source or pair.clause.denies != source.denies:
+        return
+    mine, theirs = _SIDE.search(pair.clause.text), _SIDE.search(source.text)
+    is_other_side = mine and theirs and mine.lastgroup != theirs.lastgroup
+    agents, others = _agents(pair.clause), _agents(source)
+    named = [term for term in source.words if others and term.start >= others[0].start]
+    is_other_party = agents and others and not any(likeness(agents[0], other) >= RELATED for other in named)
+    if is_other_side or is_other_party:
+        yield differs(Reason.ACTOR, pair, alignment, pair.clause, source)
+
+
+def _naming_agent(pair: Pair, alignment: Alignment) -> Clause | None:
+    """The wrong party may have drawn the claim to a clause that merely names it."""
+    if pair.main and "由" in pair.main.text:
+        return pair.main
+    rest = [term for term in pair.clause.words if not term.is_actor]
+    same_sentence = (each for each in alignment.neighbours(pair.provision) if each.sentence == pair.provision.sentence)
+    clauses = (clause for each in (pair.provision, *same_sentence) for clause in each.clauses if "由" in clause.text)
+    return next((clause for clause in clauses if Vocabulary([clause]).share_of(rest) >= 0.7), None)
+
+
+def _agents(clause: Clause) -> list[Term]:
+    return [term for term in clause.words if term.word in PARTIES and _preposition(term, clause) == "agent"]
 
 
 def swapped_actors(pair: Pair, alignment: Alignment) -> Iterator[Objection]:

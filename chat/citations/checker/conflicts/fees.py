@@ -47,7 +47,7 @@ def _mismatch(source: Clause, pair: Pair, alignment: Alignment) -> Objection | N
     theirs, common = Vocabulary([*setting, *opening, *shared]), Vocabulary(shared)
     named = _subject(_setting(pair.clause, statement.clauses))
     strange = [term for term in named if theirs.score(term) < SAME and term.word not in _text(setting)]
-    own = [term for term in _subject(setting) if common.score(term) < SAME]
+    own = [term for term in _subject(each for each in setting if not each.is_label) if common.score(term) < SAME]
     is_whole_case = alignment.said.share_of(own) >= SAME
     other_fees = list(islice(_other_fees(source, provision, alignment), _MOST_OTHERS))
     for other, clause in other_fees:

@@ -69,7 +69,7 @@ def _softens(mine: Term, modal: Term, pair: Pair, alignment: Alignment) -> bool:
         return False
     governed = [term for term in clause.words if term.governed_by is mine]
     literal = sum(term.weight for term in governed if term in pair.firm) / sum(term.weight for term in governed)
-    if _DIRECTIONS.search(clause.text):
+    if _DIRECTIONS.search(clause.text) and not pair.provision.source.text.startswith("先", modal.end):
         following = pair.provision.source.text[modal.end : modal.end + 2]
         return literal == 1 and not alignment.statement.addresses_asker and mine.word + following in clause.text
     return literal >= 0.7 and pair.share >= 0.7

@@ -19,6 +19,8 @@ _APPROVES = pattern("claims.approves")
 _UNIVERSAL = pattern("clauses.universal")
 _PROVISO = pattern("clauses.proviso")
 _APPROVAL = pattern("clauses.approval")
+_RULES_OUT = pattern("conclusions.rules_out")
+_JOINT = pattern("clauses.joint")
 _ALL_OF = pattern("clauses.all_of")
 _BETWEEN_ITEMS = re.compile("、|以及|和|及|且")
 
@@ -38,18 +40,10 @@ def said_of_all(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
         following = [other for other in alignment.neighbours(provision) if 0 < other.start - provision.end <= 2]
         for other in (provision, *following):
             for proviso in other.clauses:
-                is_contrary = (
-                    other is not provision
-                    and proviso.forbids
-                    and not pair.clause.denies
-                    and _shares_verb(pair, proviso)
-                )
+                is_later = other.sentence == provision.sentence and proviso.start > pair.main.start
+                is_contrary = is_later and _RULES_OUT.search(proviso.text) and not _RULES_OUT.search(clause.text)
                 if (_PROVISO.search(proviso.text) or is_contrary) and alignment.said.share_of(proviso.words) < 0.7:
                     yield _more(pair, other, proviso)
-
-
-def _shares_verb(pair: Pair, clause: Clause) -> bool:
-    return any(term.is_denied and pair.vocabulary.score(term) == 1 for term in clause.words)
 
 
 def said_to_be_enough(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
@@ -60,9 +54,9 @@ def said_to_be_enough(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
     is_needed = lead is not None and bool(_ALL_OF.search(lead.text)) and "any" not in lead.roles
     for clause in provision.clauses:
         is_approval = _APPROVAL.search(clause.text) and not _APPROVES.search(statement.text + statement.before)
-        if is_approval or (
-            clause is pair.main and ("must" in clause.roles or is_needed) and _is_given_in_part(clause, alignment)
-        ):
+        is_duty = "must" in pair.main.roles or is_needed
+        is_further = _JOINT.match(clause.text) and _share_said(clause.words, alignment) < 0.3
+        if is_approval or (is_duty and (is_further or (clause is pair.main and _is_given_in_part(clause, alignment)))):
             yield _more(pair, provision, clause)
     if lead and is_needed and not statement.lead_in:
         for item in alignment.neighbours(lead):

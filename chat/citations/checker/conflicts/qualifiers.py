@@ -38,6 +38,19 @@ def changed_office(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
             yield differs(Reason.ACTOR, pair, alignment, pair.clause, rivals[0].clause)
 
 
+def office_of_another_matter(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
+    """The papers of one passage, taken to the counter of another."""
+    at = alignment.pairs.index(pair)
+    earlier = alignment.pairs[at - 1] if at else pair
+    if earlier.provision.source is pair.provision.source or not earlier.main or any(_offices(earlier.clause)):
+        return
+    later = [clause for clause in earlier.provision.clauses if clause.start >= earlier.main.start][:2]
+    theirs = [office for clause in later for office in _offices(clause)]
+    for mine in _offices(pair.clause):
+        if theirs and not any(_meet(mine.name, office.name) for office in theirs):
+            yield differs(Reason.UNCONFIRMED, earlier, alignment, pair.clause, theirs[0].clause)
+
+
 def _offices(clause: Clause) -> Iterator[Office]:
     for found in _ADDRESSED.finditer(clause.text):
         places = [_within(clause, place) for place in _PLACE.finditer(clause.text, *found.span())]
@@ -48,7 +61,7 @@ def _offices(clause: Clause) -> Iterator[Office]:
 def _is_other(mine: Office, theirs: Office, pair: Pair) -> bool:
     if mine.levels and theirs.levels and not mine.levels & theirs.levels:
         return True
-    if "higher" in theirs.levels and not mine.levels and theirs.clause is pair.main:
+    if mine.levels ^ theirs.levels == {"higher"} and theirs.clause is pair.main:
         return True
     heads = [office.name[-1:] for office in (mine, theirs)]
     is_named = all(head and head[0].weight >= HEAVY for head in heads) and theirs.clause is pair.main
@@ -57,7 +70,7 @@ def _is_other(mine: Office, theirs: Office, pair: Pair) -> bool:
     known = [term for place in theirs.places for term in place]
     if known and "anywhere" in mine.levels - theirs.levels:
         return True
-    known = known or (theirs.clause.words if theirs.clause is pair.main else [])
+    known = known or [term for term in theirs.clause.words if theirs.clause is pair.main and term.word != "所在地"]
     return bool(known) and any(not _meet(place, known) for place in mine.places)
 
 

@@ -108,6 +108,14 @@ def read_quantities(text: str) -> list[Quantity | Day]:
     return sorted([*found, *heads], key=lambda each: each.start)
 
 
+def hours_between(text: str) -> list[Quantity]:
+    """下午2点停到5点 is three hours."""
+    clocks = [figure for figure in read_figures(text) if figure.measure == "clock"]
+    if len(clocks) != 2:
+        return []
+    return [Quantity((clocks[1].value - clocks[0].value) % (12 * 60), "minute", clocks[0].start, clocks[1].end)]
+
+
 def _day(parts: list[Figure]) -> list[Day]:
     values = {figure.unit: int(figure.value) for figure in parts}
     day = Day(values.get("年", 0), values.get("月", 0), values.get("日", 0) % 100, parts[0].start, parts[0].end)

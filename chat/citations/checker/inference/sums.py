@@ -6,7 +6,7 @@ from itertools import islice, pairwise, permutations
 
 from chat.citations.checker.inference.derivation import MOST_OPERANDS, Goal, is_derived, is_reached, is_total
 from chat.citations.checker.inference.equations import read_equations
-from chat.citations.checker.inference.quantities import BARE, Day, Quantity, read_quantities
+from chat.citations.checker.inference.quantities import BARE, Day, Quantity, hours_between, read_quantities
 from chat.citations.checker.lexicon import pattern
 
 Value = Quantity | Day
@@ -37,7 +37,7 @@ class Working:
 def asker_values(question: str) -> list[Value]:
     """What the asker says of themselves, but not a fee or deadline that they merely ask about."""
     own = (each for each in read_quantities(question) if not _SUGGESTS.search(question[: each.start][-12:]))
-    return list(islice(own, _MOST_OF_ASKER))
+    return [*islice(own, _MOST_OF_ASKER), *hours_between(question)]
 
 
 def stated_values(text: str) -> list[Value]:
@@ -126,7 +126,7 @@ class Ledger:
             return False
         if is_among(value, own) or is_derived(goal, operands, 0 if is_of_rule else len(own)):
             return True
-        if goal.is_difference is False and is_total(value, operands):
+        if (goal.is_difference is False or "相加" in text) and is_total(value, operands):
             return True
         working.is_guessed = True
         if _STARTING_VALUE.search(before) and is_among(value, self.elsewhere()):
@@ -148,8 +148,8 @@ class Ledger:
         ):
             return True
         working.is_guessed = True
-        # The width of a band is the difference of two of the rule's figures.
-        return is_among(value, self.elsewhere()) or is_derived(Goal(value, True), operands, 0)
+        goals = (Goal(value, True), Goal(value, False))  # the width of a band, or two grants together
+        return is_among(value, self.elsewhere()) or any(is_derived(goal, operands, 0) for goal in goals)
 
     def _own(self, working: Working) -> list[Quantity]:
         """The asker's figures, what has been worked out from them, and the times between their dates."""
