@@ -6,6 +6,7 @@ from chat.citations.checker.clauses import RELATED, SAME, Clause, Vocabulary, li
 from chat.citations.checker.conflicts.objection import Objection, differs, unfounded
 from chat.citations.checker.lexicon import PARTIES, pattern, table
 from chat.citations.checker.pairs import Alignment, Pair
+from chat.citations.checker.provisions import Provision
 from chat.citations.checker.terms import Term
 from chat.citations.findings import Reason
 
@@ -56,26 +57,27 @@ def _replaces(term: Term, other: Term, clause: Clause, pair: Pair, alignment: Al
 
 def changed_agent(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
     """由商家承担 for 由消费者承担. 当事人 and 机关 are too vague to be compared as names, so their sides are."""
-    source = _naming_agent(pair, alignment) if "由" in pair.clause.text else None
-    if not source or pair.clause.denies != source.denies:
+    found = _naming_agent(pair, alignment) if "由" in pair.clause.text else None
+    if not found or pair.clause.denies != found[1].denies:
         return
+    provision, source = found
     mine, theirs = _SIDE.search(pair.clause.text), _SIDE.search(source.text)
     is_other_side = mine and theirs and mine.lastgroup != theirs.lastgroup
     agents, others = _agents(pair.clause), _agents(source)
     named = [term for term in source.words if others and term.start >= others[0].start]
     is_other_party = agents and others and not any(likeness(agents[0], other) >= RELATED for other in named)
     if is_other_side or is_other_party:
-        yield differs(Reason.ACTOR, pair, alignment, pair.clause, source)
+        yield differs(Reason.ACTOR, Pair(pair.clause, provision), alignment, pair.clause, source)
 
 
-def _naming_agent(pair: Pair, alignment: Alignment) -> Clause | None:
+def _naming_agent(pair: Pair, alignment: Alignment) -> tuple[Provision, Clause] | None:
     """The wrong party may have drawn the claim to a clause that merely names it."""
     if pair.main and "由" in pair.main.text:
-        return pair.main
+        return pair.provision, pair.main
     rest = [term for term in pair.clause.words if not term.is_actor]
     same_sentence = (each for each in alignment.neighbours(pair.provision) if each.sentence == pair.provision.sentence)
-    clauses = (clause for each in (pair.provision, *same_sentence) for clause in each.clauses if "由" in clause.text)
-    return next((clause for clause in clauses if Vocabulary([clause]).share_of(rest) >= 0.7), None)
+    clauses = ((each, clause) for each in (pair.provision, *same_sentence) for clause in each.clauses)
+    return next((x for x in clauses if "由" in x[1].text and Vocabulary([x[1]]).share_of(rest) >= 0.7), None)
 
 
 def _agents(clause: Clause) -> list[Term]:
