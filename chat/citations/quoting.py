@@ -79,7 +79,8 @@ def _distinct(passages: Sequence[Passage]) -> list[int]:
 
 def _title(passage: Passage) -> Piece:
     document = passage.document if "《" in passage.document else f"《{passage.document}》"
-    return Piece(f"**{escape_markdown(f'{document} {passage.clause}')}**")
+    title = document if passage.clause == passage.document else f"{document} {passage.clause}"
+    return Piece(f"**{escape_markdown(title)}**")
 
 
 def _size(excerpts: Sequence[Excerpt]) -> int:

@@ -15,6 +15,7 @@ from knowledge.search.ranking.named_articles import named_articles, without_cita
 from knowledge.search.ranking.numbered import Numbered, numbered
 from knowledge.search.ranking.relevance import THRESHOLD
 from knowledge.search.ranking.rerank import reranked
+from knowledge.search.ranking.sides import is_unlisted
 from knowledge.search.selection.choices import MOST_CHOICES, choices_for, is_answered_as_asked
 from knowledge.search.selection.districts import Whereabouts
 from knowledge.search.selection.more import MORE, more_of
@@ -123,6 +124,8 @@ class Enquiry:
                 return Explanation(
                     Retrieval([], choices=choices, relevance=turn.relevance), query, ranked[:SHOWN_TO_STAFF]
                 )
+        if is_unlisted(query, [hit.article for hit in turn.found.hits]):
+            turn = replace(turn, relevance=0.0)
         if turn.relevance < THRESHOLD and not names_a_row(self.collection, query, ranked):
             refusal = Retrieval([], follows_up=turn.follows_up, relevance=turn.relevance)
             return Explanation(refusal, turn.query, ranked[:SHOWN_TO_STAFF])

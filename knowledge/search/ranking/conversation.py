@@ -9,7 +9,7 @@ import rjieba
 
 from knowledge.search.index.collection import Collection
 from knowledge.search.question.glossary import Glossary
-from knowledge.search.question.matter import is_vague, papers_handled, papers_named, particulars, sides_asked, treats
+from knowledge.search.question.matter import is_vague, papers_handled, papers_named, particulars, treats
 from knowledge.search.question.query import Concept, Query, read_query
 from knowledge.search.ranking.candidates import Candidates, candidates
 from knowledge.search.ranking.meaning import Meaning, meanings_of
@@ -22,7 +22,7 @@ from knowledge.text.spelling import RUN, normalize
 EARLIER_MEANING, FADING = 0.25, 0.6
 # How far the words that the last answer's document lacks may outweigh those that it has: with a cue, and without.
 STRAYING = {True: 0.8, False: 0.3}
-OPENING = 12
+OPENING, STANDS_ALONE = 12, 0.4
 _ELLIPTICAL = re.compile(r"(?:那么?)?(.{1,12}?)的?呢\W*|(?:那么?|换成|改成)(.{1,6}?)\W*")
 
 
@@ -61,6 +61,15 @@ def _has_cue(query: Query) -> bool:
     words = rjieba.cut(query.text, False)
     points = any(cue in (words if len(cue) == 1 else query.text) for cue in _cues("pointing"))
     return points or query.text.startswith(_cues("opening"))
+
+
+def _strays(query: Query, known: list[Concept], cued: bool) -> bool:
+    """Whether its own words lead away from the last answer's document, which has the `known` ones."""
+    own = particulars(query)
+    # The glossary's phrases, such as 多久能拿, are things asked of any service, whether its document says or not.
+    strange = [concept for concept in own if concept not in known and concept.spellings[0] not in query.translations]
+    familiar = [concept for concept in own if concept in known and len(concept.spellings[0]) > 1]
+    return sum(concept.weight for concept in strange) - 2 * sum(concept.weight for concept in familiar) > STRAYING[cued]
 
 
 @dataclass(frozen=True)
@@ -116,6 +125,9 @@ class Conversation:
         leading = max(documents, key=documents.__getitem__)
         title = normalize(self.collection.titles[leading].text)
         known = [concept for concept in query.concepts if self.collection.mentions(leading, concept.spellings)]
+        matters = [matter for matter in self.collection.by_matter if matter in query.text and matter not in title]
+        if matters and (turn := self._asked_again(query, context, last, title)):
+            return turn
         topic = last.context.topic.joined(last.query) if last.context.topic else last.query
         in_hand = " ".join([title, *(word for paper in papers_handled(topic) for word in paper.spellings)])
         if any(paper.presence(in_hand) < 1 for paper in papers_handled(query)):
@@ -130,13 +142,11 @@ class Conversation:
         if replaces and (turn := self._asked_again(query, context, last, title)):
             return turn
         cued = _has_cue(query)
-        # 多久有回音 asks about a side of something, and names nothing else that it could be.
-        leans = cued or bool(sides_asked(query) and not subjects)
-        # The glossary's phrases, such as 多久能拿, are things asked of any service, whether its document says or not.
-        strange = [c for c in particulars(query) if c not in known and c.spellings[0] not in query.translations]
-        straying = sum(concept.weight for concept in strange) - 2 * sum(concept.weight for concept in known)
-        if straying > STRAYING[leans] or any(concept not in known for concept in new) or (subjects and not cued):
+        if any(concept not in known for concept in new) or _strays(query, known, cued):
             return None
+        # A subject that the last document also has starts afresh only if the question stands by itself.
+        if subjects and not cued and (alone := self._turn(query, meaning, context)).relevance >= STANDS_ALONE:
+            return alone
         terms = {term: FADING * weight for term, weight in last.context.terms.items()} | last.query.terms
         context = replace(
             context,

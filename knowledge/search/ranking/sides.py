@@ -28,6 +28,14 @@ def settles(article: Article, side: str) -> bool:
     return bool(patterns["heading"].search(label_of(article)) or patterns["text"].search(_plain(article.text)))
 
 
+def is_unlisted(query: Query, articles: Sequence[Article]) -> bool:
+    """A phone number or opening hours are unmistakable, so articles that show none have none to give."""
+    aspects = query.asked.aspects
+    if not aspects or not set(aspects) <= {Aspect.PHONE, Aspect.HOURS} or len(particulars(query)) > 1:
+        return False
+    return not any(settles(article, aspect) for article in articles for aspect in aspects)
+
+
 @dataclass(frozen=True)
 class Wanted:
     query: Query
@@ -96,13 +104,9 @@ class Wanted:
     @cached_property
     def _stages(self) -> frozenset[str]:
         """Empty for a first application, which is what people mean unless they say otherwise."""
-        officials = " ".join(words[0] for words in self.query.translations.values())
-        own = stages_in(f"{self.query.text} {officials}")
-        return (
-            own
-            if own or WORDS["applying"].search(self.query.text)
-            else stages_in(self.topic.text if self.topic else "")
-        )
+        own = stages_in(self.query.gist)
+        is_its_own = own or WORDS["applying"].search(self.query.text)
+        return own if is_its_own or not self.topic else stages_in(self.topic.gist)
 
     def _evidence(self, side: str, label: str, text: str) -> float:
         patterns = SIDES[side]

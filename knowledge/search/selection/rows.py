@@ -9,6 +9,7 @@ from knowledge.search.question.query import Query
 from knowledge.search.ranking.candidates import articles_at
 from knowledge.search.selection.filters import Filter, filters_in, rows_passing
 from knowledge.search.selection.table import WORDS, Table, holds_rows, table_of
+from knowledge.text.spelling import normalize
 
 MOST_ROWS, MOST_CHARACTERS = 20, 2000
 # Prose that scores this close to a table may qualify its rows.
@@ -25,6 +26,7 @@ def names_a_row(collection: Collection, query: Query, ranked: list[Hit]) -> bool
 
 def with_rows(collection: Collection, found: Retrieval, queries: Sequence[Query], page: int = 0) -> Retrieval:
     """`queries` are the question and those that it follows up, the latest last. `page` counts requests for more."""
+    found = _of_the_named_sheet(found, queries[-1])
     first = next((hit for hit in found.hits[:LOOKED_AT] if holds_rows(hit.article)), None)
     if not first:
         return found
@@ -59,6 +61,15 @@ def with_rows(collection: Collection, found: Retrieval, queries: Sequence[Query]
     beside = [hit for hit in others if hit.score >= first.score - BESIDE and not holds_rows(hit.article)]
     further = [hit for hit in others + further if hit not in beside and not holds_rows(hit.article)]
     return replace(found, hits=hits + beside, further=further, note=found.note + _note(asked, rows, shown))
+
+
+def _of_the_named_sheet(found: Retrieval, query: Query) -> Retrieval:
+    """A workbook may have a sheet for each district, all with the same title."""
+    sheets = [hit for hit in found.hits + found.further if f"（{hit.article.chapter}）" in hit.article.clause]
+    named = {hit.article.document_id for hit in sheets if normalize(hit.article.chapter) in query.text}
+    others = [h for h in sheets if h.article.document_id in named and normalize(h.article.chapter) not in query.text]
+    kept = [hit for hit in found.hits if hit not in others] or [hit for hit in sheets if hit not in others]
+    return replace(found, hits=kept, further=[hit for hit in found.further if hit not in others + kept])
 
 
 def _table(collection: Collection, hit: Hit) -> Table:

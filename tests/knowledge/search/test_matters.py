@@ -2,7 +2,9 @@
 
 import pytest
 
-from govqa.demo import import_folder
+from govqa.demo import FOLDER
+from knowledge.importing import import_file
+from knowledge.models import KnowledgeBase
 from knowledge.search import retrieve, search
 from tests.knowledge.search.conftest import Talk, clauses, labels
 from tests.support.library import make_app, make_document
@@ -26,7 +28,11 @@ def embedder(request):
 
 @pytest.fixture
 def demo(embedder):
-    return import_folder("residence", "居住证", "residence")
+    """The demo's documents, without its catalogue."""
+    base = KnowledgeBase.objects.create(slug="residence", name="居住证")
+    for path in sorted((FOLDER / "residence").glob("示例市居住*")):
+        import_file(base, path.read_bytes(), path.name)
+    return base
 
 
 def test_the_side_that_is_asked_about_comes_first_where_every_article_names_the_subject(embedder):
@@ -49,6 +55,7 @@ def test_the_demo_answers_each_side_of_the_matter(demo, http):
     ]
     assert talk.first_clauses("办居住证要多久") == ["第七条"]
     assert talk.first_clauses("居住登记要带什么") == ["所需材料"]
+    assert talk.first_clauses("办居住证要多久", "那居住登记呢", "咨询电话是多少") == ["第七条", "办理时限和费用", None]
     applying = [source["clause"] for source in talk.ask("居住证怎么办理？")[0]["sources"]]
     assert {"第四条", "第五条"} <= set(applying)
     assert "第八条" not in applying
@@ -100,3 +107,12 @@ def test_asking_for_more_goes_on_in_the_same_guide(centre, request_for_more):
     assert "就是这些" in retrieve("还有吗", centre, ["办护照要什么材料", request_for_more], cited=cited).note
     assert not retrieve(request_for_more, centre).hits
     assert not retrieve(request_for_more, centre, ["今天天气怎么样"]).hits
+
+
+def test_chat_asks_which_matter_and_then_gives_more_of_it(demo, http):
+    talk = Talk(http, make_app(demo.documents.first()))
+    assert talk.ask("我要办证")[0]["outcome"] == "clarify"
+    menu, answer, more = talk.ask("需要带什么材料", "办居住证需要带什么材料", "详细一点")
+    assert "办居住证需要带什么材料" in [option["message"] for option in menu["options"]]
+    assert [source["clause"] for source in answer["sources"]] == ["第五条"]
+    assert {source["clause"] for source in more["sources"]} == {"第四条", "第六条", "第七条"}

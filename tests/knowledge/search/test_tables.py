@@ -1,6 +1,7 @@
 """Questions that pick rows of a table."""
 
 import random
+import re
 
 import pytest
 
@@ -13,6 +14,8 @@ from knowledge.outline.blocks import Cell, Table
 from knowledge.outline.tables import table_articles
 from knowledge.search import retrieve
 from knowledge.text.rows import cells_of
+from tests.knowledge.search.conftest import Talk
+from tests.support.library import make_app, make_document
 
 DISTRICTS = ["青山区", "临江区", "白塔区", "云岭区"]
 NAMES = [
@@ -84,6 +87,15 @@ def test_opening_hours_are_read_as_days(keywords_only):
     ]
 
 
+def test_chat_shows_those_rows_and_no_others(stations, http):
+    talk = Talk(http, make_app(stations.documents.get()))
+    (district,), (saturday,) = talk.ask("临江区有哪些医保服务站"), talk.ask("哪些医保服务站周六能办")
+    assert (named(district["answer"]), named(saturday["answer"])) == (NAMES[1::4], OPEN)
+    assert "共15条" in district["answer"]
+    _, phone = talk.ask("丹桂中路服务站在哪", "电话呢")
+    assert re.findall(r"666\d{4}", phone["answer"].partition("来源说明")[0]) == ["6660019"]
+
+
 def test_all_chosen_rows_are_quoted_under_one_title_however_many_articles_hold_them(stations):
     hits = retrieve("临江区有哪些医保服务站", [stations.pk]).hits
     passages = tuple(Passage(hit.article.document.title, hit.article.clause, hit.text) for hit in hits)
@@ -117,6 +129,15 @@ def test_every_run_of_rows_has_the_unit_and_the_sheets_name():
     assert all(
         each.text.startswith("单位：万元\n") and each.clause.startswith("收费表（青山区）（第") for each in articles
     )
+
+
+def test_only_the_sheet_that_is_named_answers(keywords_only):
+    sheets = {f"清运收费表（{name}）": f"项目：装修垃圾清运；金额：{n}00元" for n, name in enumerate(DISTRICTS, 1)}
+    document = make_document("清运收费表", sheets)
+    for name in DISTRICTS:
+        document.articles.filter(clause__contains=name).update(chapter=name)
+    found = retrieve("临江区装修垃圾清运多少钱", [document.knowledge_base_id])
+    assert [hit.article.chapter for hit in found.hits + found.further] == ["临江区"]
 
 
 def test_a_second_table_on_a_sheet_keeps_its_own_header():
