@@ -7,10 +7,11 @@ from dataclasses import dataclass, replace
 from knowledge.search.hits import Explanation, Hit, Retrieval
 from knowledge.search.index.collection import Collection
 from knowledge.search.question.aspects import asks_for_more
+from knowledge.search.question.cues import is_courtesy
 from knowledge.search.question.glossary import Glossary
 from knowledge.search.question.matter import is_vague
 from knowledge.search.question.query import Query, read_query
-from knowledge.search.ranking.conversation import Conversation, Turn, is_courtesy
+from knowledge.search.ranking.conversation import Conversation, Turn
 from knowledge.search.ranking.named_articles import named_articles, without_citations
 from knowledge.search.ranking.numbered import Numbered, numbered
 from knowledge.search.ranking.relevance import THRESHOLD

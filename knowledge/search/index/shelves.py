@@ -3,8 +3,11 @@
 import threading
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, field
+from datetime import date
 from functools import lru_cache
+from typing import Any
 
+from django.db import connection
 from django.db.models import F, Q, Sum
 from django.db.models.functions import Coalesce
 from django.utils import timezone
@@ -39,16 +42,24 @@ def collection_of(
     knowledge_base_ids: Sequence[int], regions: Set[int] | None = None, *, with_items: bool = False
 ) -> Collection:
     """What is now in force in these knowledge bases, in any of `regions` or in none."""
-    documents = _in_force(knowledge_base_ids) if with_items else _in_force(knowledge_base_ids).filter(item=None)
-    sums = documents.annotate(is_item=Q(item__isnull=False)).values_list("knowledge_base", "is_item")
-    shelves = tuple(
-        _shelf(base, is_item, int(total)) for base, is_item, total in sorted(sums.annotate(Sum=Sum(_CHECKSUM)))
-    )
+    today = timezone.localdate()
+    if not knowledge_base_ids:
+        return _collection((), Scope(today))
+    with connection.cursor() as cursor:
+        cursor.execute(*_checksums(tuple(knowledge_base_ids), with_items, today))
+        sums = sorted(cursor.fetchall())
+    shelves = tuple(_shelf(base, is_item, int(total)) for base, is_item, total in sums)
     present = frozenset().union(*(shelf.regions for shelf in shelves))
     # Regions that see the same articles share a collection.
-    return _collection(
-        shelves, Scope(timezone.localdate(), None if regions is None or present <= regions else present & regions)
-    )
+    return _collection(shelves, Scope(today, None if regions is None or present <= regions else present & regions))
+
+
+@lru_cache(maxsize=256)
+def _checksums(knowledge_base_ids: tuple[int, ...], with_items: bool, day: date) -> tuple[str, tuple[Any, ...]]:
+    """The query for each shelf's checksum on that day. Building it takes longer than running it."""
+    documents = _in_force(knowledge_base_ids) if with_items else _in_force(knowledge_base_ids).filter(item=None)
+    shelves = documents.annotate(is_item=Q(item__isnull=False)).values_list("knowledge_base", "is_item")
+    return shelves.annotate(total=Sum(_CHECKSUM)).query.sql_with_params()
 
 
 @lru_cache(maxsize=32)

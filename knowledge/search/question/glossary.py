@@ -44,8 +44,9 @@ def translations(text: str, staff: Glossary) -> Glossary:
     known, found, reach = starter(), {}, 0
     for start in range(len(text)):
         for end in range(min(len(text), start + LONGEST), max(start, reach), -1):
-            # A short phrase must be whole words: 开除 is not in 公开除名, nor 丢 in 丢人.
-            if text[start:end] in known and (start in edges) + (end in edges) >= (2 if end - start < 3 else 1):
+            # A short phrase must be whole words: 开除 is not in 公开除名, 丢 in 丢人, nor 领多少 in 补领多少钱.
+            is_short = end - start < 3 + text.endswith("多少", start, end)
+            if text[start:end] in known and (start in edges) + (end in edges) >= 1 + is_short:
                 found[text[start:end]], reach = known[text[start:end]], end
                 break
     return found | {phrase: official for phrase, official in staff.items() if phrase in text}

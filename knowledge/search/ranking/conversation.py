@@ -3,11 +3,9 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
-
-import rjieba
 
 from knowledge.search.index.collection import Collection
+from knowledge.search.question.cues import OPENING, has_cue, opens_a_topic, strays
 from knowledge.search.question.glossary import Glossary
 from knowledge.search.question.matter import is_vague, papers_handled, papers_named, particulars, treats
 from knowledge.search.question.query import Concept, Query, read_query
@@ -16,13 +14,10 @@ from knowledge.search.ranking.meaning import Meaning, meanings_of
 from knowledge.search.ranking.papers import about_the_paper
 from knowledge.search.ranking.relevance import THRESHOLD, relevance
 from knowledge.search.ranking.scoring import Context, places_in
-from knowledge.search.word_lists import data_lines
-from knowledge.text.spelling import RUN, normalize
+from knowledge.text.spelling import normalize
 
 EARLIER_MEANING, FADING = 0.25, 0.6
-# How far the words that the last answer's document lacks may outweigh those that it has: with a cue, and without.
-STRAYING = {True: 0.8, False: 0.3}
-OPENING, STANDS_ALONE = 12, 0.4
+STANDS_ALONE = 0.4
 _ELLIPTICAL = re.compile(r"(?:那么?)?(.{1,12}?)的?呢\W*|(?:那么?|换成|改成)(.{1,6}?)\W*")
 
 
@@ -45,31 +40,6 @@ class Turn:
     def is_vague(self) -> bool:
         """Neither the question nor any that it leans on says which matter it is about."""
         return not self.context.topic and is_vague(self.query)
-
-
-@cache
-def _cues(kind: str) -> tuple[str, ...]:
-    lines = map(str.split, data_lines("conversation.txt"))
-    return tuple(word for name, *words in lines if name == kind for word in words)
-
-
-def is_courtesy(query: Query) -> bool:
-    return all(word in _cues("courtesy") for run in RUN.findall(query.text) for word in rjieba.cut(run, False))
-
-
-def _has_cue(query: Query) -> bool:
-    words = rjieba.cut(query.text, False)
-    points = any(cue in (words if len(cue) == 1 else query.text) for cue in _cues("pointing"))
-    return points or query.text.startswith(_cues("opening"))
-
-
-def _strays(query: Query, known: list[Concept], cued: bool) -> bool:
-    """Whether its own words lead away from the last answer's document, which has the `known` ones."""
-    own = particulars(query)
-    # The glossary's phrases, such as 多久能拿, are things asked of any service, whether its document says or not.
-    strange = [concept for concept in own if concept not in known and concept.spellings[0] not in query.translations]
-    familiar = [concept for concept in own if concept in known and len(concept.spellings[0]) > 1]
-    return sum(concept.weight for concept in strange) - 2 * sum(concept.weight for concept in familiar) > STRAYING[cued]
 
 
 @dataclass(frozen=True)
@@ -96,7 +66,7 @@ class Conversation:
         context = Context(
             places=places_in(self.collection, last.query.text) or last.context.places, home=last.context.home
         )
-        if not any(cue in query.text[:OPENING] for cue in _cues("new_topic")):
+        if not opens_a_topic(query):
             is_answered = last.relevance >= THRESHOLD and last.found.hits
             follow = self._after_menu if last.is_vague else self._after_answer if is_answered else self._after_refusal
             if turn := follow(query, meaning, context, last):
@@ -114,7 +84,7 @@ class Conversation:
         """要多少钱 after a question that was out of scope is still about that, not about whatever has a fee."""
         if self._subjects(query):
             return self._asked_again(query, context, last, "")
-        if len(query.text) > OPENING and not _has_cue(query):
+        if len(query.text) > OPENING and not has_cue(query):
             return None
         return self._turn(
             last.query.joined(query), meaning and meaning.leaning(last.meaning, 1.0), context, last.depth + 1
@@ -141,8 +111,8 @@ class Conversation:
         replaces = moved or any(concept not in known or self.collection.is_titled(concept) for concept in new)
         if replaces and (turn := self._asked_again(query, context, last, title)):
             return turn
-        cued = _has_cue(query)
-        if any(concept not in known for concept in new) or _strays(query, known, cued):
+        cued = has_cue(query)
+        if any(concept not in known for concept in new) or strays(query, known, cued):
             return None
         # A subject that the last document also has starts afresh only if the question stands by itself.
         if subjects and not cued and (alone := self._turn(query, meaning, context)).relevance >= STANDS_ALONE:
