@@ -7,14 +7,16 @@ from dataclasses import dataclass, replace
 from knowledge.search.hits import Explanation, Hit, Retrieval
 from knowledge.search.index.collection import Collection
 from knowledge.search.question.aspects import asks_for_more
+from knowledge.search.question.cues import is_courtesy
 from knowledge.search.question.glossary import Glossary
 from knowledge.search.question.matter import is_vague
 from knowledge.search.question.query import Query, read_query
-from knowledge.search.ranking.conversation import Conversation, Turn, is_courtesy
+from knowledge.search.ranking.conversation import Conversation, Turn
 from knowledge.search.ranking.named_articles import named_articles, without_citations
 from knowledge.search.ranking.numbered import Numbered, numbered
 from knowledge.search.ranking.relevance import THRESHOLD
 from knowledge.search.ranking.rerank import reranked
+from knowledge.search.ranking.sides import is_unlisted
 from knowledge.search.selection.choices import MOST_CHOICES, choices_for, is_answered_as_asked
 from knowledge.search.selection.districts import Whereabouts
 from knowledge.search.selection.more import MORE, more_of
@@ -123,6 +125,8 @@ class Enquiry:
                 return Explanation(
                     Retrieval([], choices=choices, relevance=turn.relevance), query, ranked[:SHOWN_TO_STAFF]
                 )
+        if is_unlisted(query, [hit.article for hit in turn.found.hits]):
+            turn = replace(turn, relevance=0.0)
         if turn.relevance < THRESHOLD and not names_a_row(self.collection, query, ranked):
             refusal = Retrieval([], follows_up=turn.follows_up, relevance=turn.relevance)
             return Explanation(refusal, turn.query, ranked[:SHOWN_TO_STAFF])
