@@ -22,8 +22,8 @@ from chat.models.memory import Asking, Memory, Option, Request
 from knowledge.items.finding import Candidate, Certainty, Matter, find_matter
 from knowledge.models import Document
 from knowledge.search import Retrieval
+from knowledge.search.question.cues import is_courtesy
 from knowledge.search.question.query import read_query
-from knowledge.search.ranking.conversation import is_courtesy
 
 LONGEST_REFINEMENT = 20
 LAWS_NAMED = 3

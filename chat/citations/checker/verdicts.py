@@ -26,10 +26,7 @@ def decide(alignment: Alignment, hints: Sequence[int] = ()) -> Finding:
         return Finding(Verdict.CONFLICT, Reason.NUMBER, (asked.evidence,), "回答说的期限与原文不同")
     restated = [pair for pair in alignment.pairs if _restates(pair, alignment, hints)]
     for objection in raised:
-        is_on_the_point = objection.pair.clause in [pair.clause for pair in restated] or (
-            objection.reason is Reason.ACTOR and objection.pair.share >= 0.6
-        )
-        if is_on_the_point and _contradicts(objection, alignment):
+        if objection.pair.clause in [pair.clause for pair in restated] and _contradicts(objection, alignment):
             return Finding(Verdict.CONFLICT, objection.reason, whole([objection.pair.provision]), objection.detail)
     if restated and (not alignment.statement.is_advice or alignment.share >= 0.6):
         detail = raised[0].detail if raised else "无法确认这句话与原文意思一致"

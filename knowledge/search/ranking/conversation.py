@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from knowledge.search.index.collection import Collection
-from knowledge.search.question.cues import OPENING, has_cue, is_courtesy, opens_a_topic, strays
+from knowledge.search.question.cues import OPENING, has_cue, opens_a_topic, strays
 from knowledge.search.question.glossary import Glossary
 from knowledge.search.question.matter import is_vague, papers_handled, papers_named, particulars, treats
 from knowledge.search.question.query import Concept, Query, read_query
@@ -15,8 +15,6 @@ from knowledge.search.ranking.papers import about_the_paper
 from knowledge.search.ranking.relevance import THRESHOLD, relevance
 from knowledge.search.ranking.scoring import Context, places_in
 from knowledge.text.spelling import normalize
-
-__all__ = ["Conversation", "Turn", "is_courtesy"]
 
 EARLIER_MEANING, FADING = 0.25, 0.6
 STANDS_ALONE = 0.4
