@@ -7,7 +7,7 @@ from django.db import connection, transaction
 
 from knowledge.items.place_names import UnclearRegion, level_of, paths_of, short_name
 from knowledge.items.words import WORDS
-from knowledge.models import Region
+from knowledge.models import Article, Document, Region
 from knowledge.text.spelling import simplified
 
 _NOT_A_PLACE = re.compile("|".join(WORDS["regions"]["not_a_place_before"]))
@@ -27,12 +27,31 @@ def names_of(region: Region) -> set[str]:
     return {region.name, short_name(region.name), *re.findall(r"[^\s,，、;；]+", region.everyday)}
 
 
-def region_named(name: str) -> Region | None:
+def regions_served(knowledge_base_ids: Sequence[int]) -> list[Region]:
+    """Those that the knowledge names, with those above and beside them, in the tree's order."""
+    if not knowledge_base_ids or not (regions := all_regions()):
+        return []
+    documents = Document.objects.in_force().filter(knowledge_base__in=knowledge_base_ids)
+    articles = Article.objects.filter(document__in=documents, region__isnull=False).order_by()
+    used = set(documents.values_list("region", flat=True).union(articles.values_list("region", flat=True)))
+    above = {each for region in regions if region.pk in used for each in region.lineage()[1:]}
+    return [region for region in regions if region.pk in used or region in above or region.parent in above]
+
+
+def _preferring_served(namesakes: list[Region], knowledge_base_ids: Sequence[int]) -> list[Region]:
+    """Another app's 南山区 must not make this app's ambiguous."""
+    if len(namesakes) < 2:
+        return namesakes
+    return [region for region in regions_served(knowledge_base_ids) if region in namesakes]
+
+
+def region_named(name: str, knowledge_base_ids: Sequence[int] = ()) -> Region | None:
     """By its full, short or everyday name, after those above it or alone. None if unknown or ambiguous."""
     plain = re.sub(r"[\s/>,，、-]+", "", simplified(name))
     regions = all_regions()
     exact = [region for region in regions if plain in {region.name, region.full_name}]
     found = exact or [region for region in regions if _spells(plain, region.lineage())]
+    found = _preferring_served(found, knowledge_base_ids)
     return found[0] if len(found) == 1 else None
 
 
@@ -42,7 +61,7 @@ def _spells(text: str, lineage: Sequence[Region]) -> bool:
     return any(not rest or any(_spells(rest, lineage[at:]) for at in range(1, len(lineage))) for rest in rests)
 
 
-def regions_in(text: str) -> list[Region]:
+def regions_in(text: str, knowledge_base_ids: Sequence[int] = ()) -> list[Region]:
     """Those that a message names, in order. 广州市天河区 is one, and a name that two places share needs its city."""
     text = _TITLE.sub("《》", simplified(text))
     by_name: dict[str, list[Region]] = {}
@@ -57,7 +76,8 @@ def regions_in(text: str) -> list[Region]:
     for match in re.finditer("|".join(map(re.escape, sorted(by_name, key=len, reverse=True))), text):
         fitting = by_name[match[0]]
         if len(fitting) > 1:
-            fitting = [region for region in fitting if set(region.lineage()[1:]) & set(found)]
+            within = [region for region in fitting if set(region.lineage()[1:]) & set(found)]
+            fitting = _preferring_served(within or fitting, knowledge_base_ids)
         if len(fitting) == 1 and not _NOT_A_PLACE.match(text, match.end()):
             if (
                 last_end >= 0

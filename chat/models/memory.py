@@ -48,3 +48,4 @@ class Memory:
     asked_region: bool = False  # about this matter
     said_region_id: int | None = None  # named by the citizen
     given_region_id: int | None = None  # by the picker, the widget or the caller
+    unlisted_district: str = ""  # the name that was said, if the tree lacks it

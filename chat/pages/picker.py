@@ -2,15 +2,16 @@
 
 from typing import Any
 
-from chat.answering.matters.districts import regions_to_offer, whereabouts
+from chat.answering.matters.districts import whereabouts
 from chat.masking import storable
 from chat.models import App
 from chat.models.memory import Memory
+from knowledge.regions import regions_served
 
 
 def picker_context(app: App, held: str, given: str) -> dict[str, Any]:
     """`held` is the conversation's region, and `given` the one in the page's address, which the widget puts there."""
-    regions = regions_to_offer(app)
+    regions = regions_served(app.knowledge_base_ids())
     if not regions:
         return {}
     wanted = whereabouts(app, Memory(), storable(held or given)).given

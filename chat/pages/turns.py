@@ -44,7 +44,7 @@ def shown_turn(message: Message, regions: Mapping[int, str] | None = None) -> Sh
     pieces, sources = message.checked_pieces(), list(message.citations.all())
     outdated = {source.number: f"#source-{source.pk}" for source in sources if source.is_outdated}
     memory = message.remembered()
-    stated = memory.said_region_id or memory.given_region_id
+    stated = memory.given_region_id if memory.unlisted_district else memory.said_region_id or memory.given_region_id
     if stated and regions is None:
         regions = region_names()
     is_menu = message.outcome == Message.Outcome.CLARIFY

@@ -6,6 +6,8 @@ from django.db.models import Q
 
 
 class Region(models.Model):
+    UNLISTED = -1  # the id of a stand-in for a district that the tree lacks, which is never saved
+
     class Level(models.TextChoices):
         PROVINCE = "省", "省"
         CITY = "市", "市"

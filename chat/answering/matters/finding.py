@@ -13,7 +13,7 @@ from chat.answering.matters.recalling import recalled
 from chat.answering.matters.replies import as_reply
 from chat.answering.matters.several import separate_matters
 from chat.answering.matters.subject import Subject
-from chat.answering.matters.weighing import documents_fit_better, names_a_document
+from chat.answering.matters.weighing import documents_cover, documents_fit_better, names_a_document
 from chat.answering.question import Budget
 from chat.answering.searching import as_meant, retrieve_for
 from chat.answering.values import Question
@@ -57,7 +57,7 @@ def read(question: Question) -> Reading:
         given = whereabouts(question.app, Memory(), question.region).given
         memory = replace(recalled(question.history, knowledge_base_ids), given_region_id=given.pk if given else None)
     known = whereabouts(question.app, memory, question.region, question.region_is_new)
-    named = region_said(question.text)
+    named = region_said(question.text, knowledge_base_ids)
     subject = Subject(Request(question.text), known.after_saying(named), memory, knowledge_base_ids)
     if reply := as_reply(question, subject, named):
         return Reading(reply)
@@ -91,6 +91,8 @@ def _weighed(question: Question, subject: Subject, matter: Matter) -> Reading:
     stays_on_documents = retrieval.follows_up and retrieval.hits and not subject.memory.matter.item_ids
     if names_a_document(text, matter, retrieval) or (is_unsettled and stays_on_documents and not subject.open_menu):
         return Reading(subject)
+    if matter.elsewhere and not documents_cover(text, matter.elsewhere, retrieval):
+        return Reading(replace(subject, request=replace(subject.request, item_ids=matter.elsewhere.item_ids)))
     matter = with_common_matters(matter, question.app, subject)
     if documents_fit_better(text, matter, retrieval):
         related = [] if is_unsettled else local_shortlist(matter, subject.memory).candidates

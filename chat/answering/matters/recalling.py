@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from django.db.models import Q
 
-from chat.answering.matters.districts import is_only_a_place, region_said
+from chat.answering.matters.districts import Whereabouts, is_only_a_place, region_said
 from chat.answering.matters.menus import STILL_UNSURE, WrittenMenu, read_menu, unescaped
 from chat.answering.matters.picking import declines, fields_in, picked, position_in
 from chat.answering.matters.words import plain
@@ -37,11 +37,13 @@ def recalled(turns: Sequence[Turn], knowledge_base_ids: Sequence[int]) -> Memory
 def _after(memory: Memory, turn: Turn, bases: Sequence[int], has_regions: bool, is_recent: bool) -> Memory:
     menu, text = memory.menu, mask(turn.question)
     option = picked(turn.question, menu) if menu else None
-    named = region_said(text) if has_regions else None
-    said = (option and option.request.region_id) or (named and named.pk) or memory.said_region_id
-    memory = replace(memory, said_region_id=said)
+    named = region_said(text, bases) if has_regions else None
+    if option and option.request.region_id:
+        memory = replace(memory, said_region_id=option.request.region_id, unlisted_district="")
+    elif named:
+        memory = Whereabouts(named).kept_in(memory)
     request = option.request if option else Request(text, fields=fields_in(text))
-    if not option and ((named and is_only_a_place(text)) or (menu and declines(text, menu))):
+    if not option and ((named and is_only_a_place(text, bases)) or (menu and declines(text, menu))):
         request = memory.matter
     elif not option and menu and menu.asking is Asking.ANYTHING and not request.fields:
         request = replace(request, fields=menu.request.fields)
@@ -77,7 +79,7 @@ def _with_menu(memory: Memory, written: WrittenMenu, request: Request, bases: Se
         titled = _titled([written.about], bases)
         likely = [*memory.matter.item_ids, *(pk for each in candidates for pk in each.item_ids), *titled]
         request = replace(request, item_ids=tuple(pk for pk in likely if pk in titled)[:1])
-    places = {label: place.pk if (place := region_named(label)) else None for label in written.labels}
+    places = {label: place.pk if (place := region_named(label, bases)) else None for label in written.labels}
     options = [Option(label, label, None, replace(request, region_id=pk)) for label, pk in places.items()]
     return replace(memory, matter=request, menu=Menu(written.asking, request, tuple(options)), asked_region=True)
 

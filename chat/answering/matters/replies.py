@@ -21,10 +21,11 @@ def as_reply(question: Question, subject: Subject, named: Region | None) -> Subj
         menu = None  # The conversation may have gone on to another field.
     if menu and (option := picked(question.typed, menu)):
         return _taking(option, replace(subject, picked_from=menu))
-    if named and is_only_a_place(question.text):
+    if named and is_only_a_place(question.text, subject.knowledge_base_ids):
         if not last.question:
             return replace(subject, is_courtesy=True)
-        return replace(subject, request=replace(last, question=without_regions(last.question)))
+        placeless = without_regions(last.question, subject.knowledge_base_ids)
+        return replace(subject, request=replace(last, question=placeless))
     if question.tapped and question.tapped.request.question:
         return _taking(question.tapped, subject)
     if menu and declines(question.text, menu):

@@ -36,18 +36,31 @@ def documents_fit_better(question: str, matter: Matter, retrieval: Retrieval) ->
         return bool(retrieval.hits or retrieval.regions or (retrieval.choices and not matter.candidates))
     if not retrieval.hits:
         return False
-    concepts = read_query(read_aspects(question).matter, {}).concepts
-    articles = [hit.article for hit in retrieval.hits[:2]]
-    by_item = _explained(concepts, _words_for(matter.candidates[0]))
-    by_text = max(_explained(concepts, f"{each.document.title} {each.clause} {each.text}") for each in articles)
+    concepts = _concepts_of(question)
+    by_item, by_text = _explained(concepts, _words_for(matter.candidates[0])), _by_text(concepts, retrieval)
     rest = normalize(question).replace(normalize(matter.candidates[0].name), "")
     if pattern("about_rules").search(rest):
         return by_text > by_item - LEAD
     if retrieval.relevance < SOUND_RELEVANCE or not set(matter.fields) <= COMMON_FIELDS:
         return False
     if matter.certainty is Certainty.SEVERAL and matter.fields:
-        return _explained(concepts, articles[0].document.title) >= by_item
+        return _explained(concepts, retrieval.hits[0].article.document.title) >= by_item
     return by_text > by_item + (LEAD if matter.fields or pattern("errand").search(rest) else 0)
+
+
+def documents_cover(question: str, item: Candidate, retrieval: Retrieval) -> bool:
+    """Whether they speak of a matter whose item only other districts have."""
+    concepts = _concepts_of(question)
+    return bool(retrieval.hits) and _by_text(concepts, retrieval) > _explained(concepts, _words_for(item)) - LEAD
+
+
+def _concepts_of(question: str) -> Sequence[Concept]:
+    return read_query(read_aspects(question).matter, {}).concepts
+
+
+def _by_text(concepts: Sequence[Concept], retrieval: Retrieval) -> float:
+    articles = [hit.article for hit in retrieval.hits[:2]]
+    return max(_explained(concepts, f"{each.document.title} {each.clause} {each.text}") for each in articles)
 
 
 def _words_for(candidate: Candidate) -> str:

@@ -38,7 +38,10 @@ def find_matter(
     if not (catalogue := catalogue_of(knowledge_base_ids)):
         return None
     regions = all_regions()
-    text, *before = (_without_places(each, regions, catalogue.index) for each in [question, *earlier[-REMEMBERED:]])
+    if region and region not in regions:
+        regions.append(region)
+    messages = [question, *earlier[-REMEMBERED:]]
+    text, *before = (_without_places(each, regions, catalogue.index, knowledge_base_ids) for each in messages)
     text, columns = _without_columns(text, catalogue)
     row = catalogue.entry_of.get(current or 0)
     turn = Conversation(ranker_for(catalogue.index, knowledge_base_ids), row, before).turn(text)
@@ -47,16 +50,19 @@ def find_matter(
     chances = zip(turn.odds.rows, turn.odds.chances, strict=True)
     ranked = [candidates_of(catalogue.copies[entry], chance, region, lineages) for entry, chance in chances]
     certainty, follows_up = turn.certainty, turn.certainty is Certainty.SURE and turn.odds.rows[0] == row
+    elsewhere = None
     if certainty is Certainty.SURE and len(ranked[0]) > 1:
         meant = office_named(ranked[0], question) or [each for each in ranked[0] if current in each.item_ids]
         ranked[0] = list(dict.fromkeys([*meant, *ranked[0]]))
         certainty = certainty if len(meant) == 1 else Certainty.SEVERAL
     elif certainty is not Certainty.VAGUE and not ranked[0]:
         # Only a neighbour has the likeliest matter, which makes the next no likelier.
+        if certainty is Certainty.SURE:
+            elsewhere = candidates_of(catalogue.copies[turn.odds.rows[0]], 0, None, lineages)[0]
         enough = certainty is Certainty.SEVERAL and sum(each[0].score for each in ranked if each) >= WORTH_A_MENU
         certainty, follows_up = Certainty.SEVERAL if enough else Certainty.NONE, False
     candidates = [candidate for each in ranked for candidate in each][:MAX_CANDIDATES]
-    return Matter(certainty, candidates, (*columns, *turn.fields), follows_up)
+    return Matter(certainty, candidates, (*columns, *turn.fields), follows_up, elsewhere)
 
 
 def ranker_for(index: Index, knowledge_base_ids: Sequence[int]) -> Ranker:
@@ -72,12 +78,13 @@ def _closeness(index: Index, text: str) -> Column | None:
     return (cosines - space.unrelated) / max(space.related - space.unrelated, USUAL_CONTRAST * (1 - space.unrelated))
 
 
-def _without_places(message: str, regions: Sequence[Region], index: Index) -> str:
+def _without_places(message: str, regions: Sequence[Region], index: Index, knowledge_base_ids: Sequence[int]) -> str:
     """Where the citizen lives says nothing of the matter, unless it is part of an item's name."""
     text = normalize(message[-LONGEST:]).strip()
     if not any(name in text for region in regions for name in names_of(region)):
         return text
-    names = {name for region in regions_in(text) for each in region.lineage() for name in names_of(each)}
+    named = [*regions_in(text, knowledge_base_ids), *(region for region in regions if region.pk == Region.UNLISTED)]
+    names = {name for region in named for each in region.lineage() for name in names_of(each)}
     items = " ".join(index.names_in(squeeze(text)))
     spare = sorted((name for name in names if name not in items), key=len, reverse=True)
     return re.sub(f"(?:{'|'.join(map(re.escape, spare))})+", THERE, text) if spare else text

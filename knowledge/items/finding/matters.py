@@ -31,6 +31,7 @@ class Matter:
     candidates: list[Candidate]  # best first, also when nothing fits, for a model to choose from
     fields: tuple[str, ...]  # the clauses asked for; empty for a general question
     follows_up: bool = False  # it stays on the item last answered about
+    elsewhere: Candidate | None = None  # the matter that is meant, if only neighbouring regions have it
 
     @property
     def menu(self) -> list[Candidate]:

@@ -57,23 +57,29 @@ class Whereabouts:
     def settle(self, ranked: list[Hit]) -> Settled:
         if not any(region_of(hit.article) for hit in ranked):
             return Settled(ranked)
-        own = self._nearest_first([hit for hit in ranked if not self._is_below(hit)])
+        own = self._applying(ranked)
         rivals = self._rivals(ranked)
         regions = [region for hit in rivals if self._is_below(hit) and (region := self._region(hit))]
         if not regions or (self.region and any(self._region(hit) == self.region for hit in rivals)):
             return Settled(own)
         deepest = max(regions, key=lambda region: len(region.lineage()))
         within = Whereabouts(deepest)
-        theirs = within._nearest_first([hit for hit in ranked if self._region(hit) in [None, *within.lineage]])
+        theirs = within._applying(ranked)
         if len(rivals) > 1 and len({self._bare(hit.article.text) for hit in rivals}) == 1:
             return Settled(own if len(regions) < len(rivals) else self._agreed(theirs, ranked))
         if self.region or not set(regions) <= set(within.lineage) or (len(rivals) > 1 and deepest.level in _LOCAL):
             to_ask = [region for region in regions if not any(region in other.lineage()[1:] for other in regions)]
+            above = [region for region in regions if all(region in other.lineage()[1:] for other in to_ask)]
             general = own if len(regions) < len(rivals) else []
+            if above:
+                general = Whereabouts(max(above, key=lambda region: len(region.lineage())))._applying(ranked)
             return Settled(general, [region for region in self._tree.values() if region in to_ask])
         # One place alone has a rule on this, so there is nothing to choose between.
         has_neighbours = len(theirs) < len(ranked) or deepest.level in _LOCAL
         return Settled(theirs, note=f"以下内容适用于{deepest.name}。" if has_neighbours else "")
+
+    def _applying(self, ranked: list[Hit]) -> list[Hit]:
+        return self._nearest_first([hit for hit in ranked if not self._is_below(hit)])
 
     def _region(self, hit: Hit) -> Region | None:
         return self._tree.get(region_of(hit.article) or 0)

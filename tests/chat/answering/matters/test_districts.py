@@ -1,7 +1,7 @@
 import pytest
 
 from chat.models import App
-from knowledge.regions import region_named
+from knowledge.regions import ensure_region, region_named
 from tests.chat.catalogue import CITY, LICENCE, PARKING, body, cited, codes
 from tests.support.library import make_document, make_item
 
@@ -79,3 +79,50 @@ def test_documents_that_differ_by_district_are_asked_about_too(talk):
     assert [option["label"] for option in menu["options"]] == ["东湖区", "西山区"]
     assert [source["region"] for source in talk("2")["sources"]] == ["西山区"]
     assert [source["region"] for source in talk("那东湖区呢")["sources"]] == ["东湖区"]
+
+
+def test_a_matter_that_only_neighbours_have_is_said_to_be_missing_unless_a_document_covers_it(ask, talk):
+    make_document("居住登记办事指南", {"办理地点": "到居住地的派出所办理居住登记。"})
+    result = talk(f"南港区{WHERE}")
+    assert (result["outcome"], result["sources"]) == ("not_found", [])
+    assert f"没有适用于南港区的“{PARKING}”" in body(result)
+    assert cited(talk("那西山区呢")) == WEST
+    make_document(f"{PARKING}办事指南", {"办理地点": f"{PARKING}在各街道的便民中心办理。"})
+    assert "便民中心" in body(ask(WHERE, region="南港区"))
+
+
+@pytest.mark.parametrize("place", ["海珠区", "北京市朝阳区", "我是莲池区的，", "测试市浦东新区", "我住在长沙县，"])
+def test_a_district_that_the_tree_lacks_gets_the_citys_answer_and_never_a_neighbours(ask, talk, place):
+    result = ask(place + WHERE, region="东湖区")
+    assert (result["outcome"], result["sources"]) == ("not_found", [])
+    make_item(PARKING, code="CITY", region=CITY, 办理地点="市民中心", 咨询电话="0000-9")
+    assert cited(talk(place + WHERE, region="东湖区")) == [("CITY", "办理地点")]
+    assert cited(talk("电话呢", region="东湖区")) == [("CITY", "咨询电话")]
+    assert cited(talk("那西山区呢", region="东湖区")) == [("WEST", "咨询电话")]
+
+
+@pytest.mark.parametrize("reply", ["海珠区", "那莲池区呢"])
+def test_such_a_district_may_be_the_reply_to_the_menu(talk, reply):
+    make_item(PARKING, code="CITY", region=CITY, 办理地点="市民中心")
+    talk(WHERE)
+    assert cited(talk(reply)) == [("CITY", "办理地点")]
+
+
+@pytest.mark.parametrize(
+    "aside", ["我们小区", "我住在老城区，", "我在开发区上班，", "我老家在长沙县，", "我在这个区，", "刚从海珠区搬来，"]
+)
+def test_other_areas_and_former_homes_are_not_the_citizens_district(ask, aside):
+    assert cited(ask(aside + WHERE, region="东湖区")) == EAST
+
+
+def test_a_namesake_that_the_app_knows_nothing_of_makes_no_district_ambiguous(ask):
+    ensure_region("别省/别市/西山区")
+    assert cited(ask(f"西山区{WHERE}")) == cited(ask(WHERE, region="西山区")) == WEST
+
+
+def test_with_none_of_the_districts_the_citys_document_answers(talk):
+    for name, amount in [("测试市", "五十"), ("东湖区", "一百"), ("西山区", "二百")]:
+        articles = {"第一条": f"高龄津贴的标准为每人每月{amount}元。"}
+        make_document(f"{name}高龄津贴发放办法", articles, region=region_named(name))
+    assert talk("高龄津贴的标准是多少")["outcome"] == "clarify"
+    assert [source["region"] for source in talk("都不是")["sources"]] == ["测试市"]
