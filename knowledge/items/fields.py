@@ -22,6 +22,10 @@ class Field(StrEnum):
     AGENCY = "实施主体"
 
 
+# What a benefit pays. Catalogues have no usual name for it, so it is asked for but never stored.
+AMOUNT = "发放标准"
+
+
 _NUMBER = r"(?:\(?[0-9一二三四五六七八九十]{1,2}[.、)])"
 _PLACEHOLDER = re.compile(rf"(?:{_NUMBER}?{any_of('placeholders')}?[\W_]{{0,6}}+){{1,5}}", re.IGNORECASE)
 _FREE = re.compile(rf"{_NUMBER}?(?:无|没有)\W*")

@@ -4,8 +4,12 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from knowledge.items.fields import Field, is_gap
+from chat.answering.matters.words import pattern
+from knowledge.items.fields import AMOUNT, Field, is_gap
 from knowledge.models import Article, Document, Region
+from knowledge.search.question.aspects import read_aspects
+from knowledge.search.question.matter import particulars
+from knowledge.search.question.query import read_query
 from knowledge.text.spelling import normalize
 
 CARD = (Field.CONDITIONS, Field.MATERIALS, Field.TIME, Field.PLACE, Field.PHONE, Field.LINK)
@@ -33,9 +37,26 @@ class Item:
             asked = [clause for clause in self.listed if clause not in shown] or self.listed
         elif Field.STEPS in asked and Field.STEPS not in self.listed:
             asked = [*asked, *(clause for clause in CARD if clause in self.listed)]  # they say how it goes
+        asked = [self._amount_field if clause == AMOUNT else clause for clause in asked]
         fields = list(asked or [clause for clause in CARD if clause != Field.LINK or clause in self.listed])
         needs_phone = not set(fields) <= set(self.listed) and Field.PHONE in self.listed
         return list(dict.fromkeys(map(str, [*fields, *[Field.PHONE] * needs_phone])))
+
+    @property
+    def _amount_field(self) -> str:
+        """Of a parking space, 每个月多少钱 asks for the fee."""
+        usual = AMOUNT if pattern("benefit").search(self.document.title) else Field.FEE
+        return next(filter(pattern("amount_column").search, self.listed), usual)
+
+    def has_in_its_faq(self, question: str) -> bool:
+        """Whether its 常见问题 take up what the question says besides the item's name: 可以代办吗."""
+        if Field.FAQ not in self.listed:
+            return False
+        own = normalize(f"{self.document.title} {self.document.item.everyday} {self.document.item.phrasings}")
+        asked = particulars(read_query(read_aspects(question).matter, {}))
+        points = [each for each in asked if not each.subject and len(each.spellings[0]) > 1 and each.presence(own) < 1]
+        faq = normalize(self.articles[Field.FAQ].text)
+        return any(each.presence(faq) == 1 for each in points)
 
     def says(self, asked: Sequence[str], shown: Collection[str]) -> frozenset[tuple[str, str]]:
         """Equal for two copies if a citizen would be told the same."""

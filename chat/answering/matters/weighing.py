@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from chat.answering.matters.words import pattern
-from knowledge.items.fields import Field
+from knowledge.items.fields import AMOUNT, Field
 from knowledge.items.finding import Candidate, Certainty, Matter
 from knowledge.models import ServiceItem
 from knowledge.search import Retrieval
@@ -39,7 +39,7 @@ def documents_fit_better(question: str, matter: Matter, retrieval: Retrieval) ->
     concepts = _concepts_of(question)
     by_item, by_text = _explained(concepts, _words_for(matter.candidates[0])), _by_text(concepts, retrieval)
     rest = normalize(question).replace(normalize(matter.candidates[0].name), "")
-    if pattern("about_rules").search(rest):
+    if pattern("about_rules").search(rest) or AMOUNT in matter.fields:
         return by_text > by_item - LEAD
     if retrieval.relevance < SOUND_RELEVANCE or not set(matter.fields) <= COMMON_FIELDS:
         return False

@@ -12,7 +12,7 @@ from knowledge.items.finding.ranking.index import HELD
 from knowledge.items.finding.ranking.odds import Odds
 from knowledge.items.finding.ranking.ranker import Ranker
 from knowledge.items.finding.reading.facets import ACTION, SERVICE, without_facets
-from knowledge.items.finding.reading.mentions import Mention
+from knowledge.items.finding.reading.mentions import is_brought
 from knowledge.items.finding.reading.message import Reading
 from knowledge.items.finding.word_lists import pattern, wording
 from knowledge.search.question.aspects import asks_for_more
@@ -57,7 +57,7 @@ class Conversation:
         """Whether the citizen has since asked about something else, and got a menu or no item."""
         for question in reversed(self.earlier[-REMEMBERED:]):
             reading = self.ranker.read(question)
-            if subjects := [each for each in reading.subjects if not _is_brought(each, question)]:
+            if subjects := [each for each in reading.subjects if not is_brought(each, question)]:
                 if self.ranker.index.naming(subjects)[current] >= HELD:
                     return False
                 return self.ranker.odds(reading).chance_of(current) < FAR_BEHIND
@@ -133,9 +133,7 @@ class Conversation:
 
     def _has_new_subject(self, question: str, now: Reading, current: int) -> bool:
         index = self.ranker.index
-        new = [
-            each for each in now.subjects if index.naming([each])[current] < HELD and not _is_brought(each, question)
-        ]
+        new = [each for each in now.subjects if index.naming([each])[current] < HELD and not is_brought(each, question)]
         return bool(new) and not (index.naming(new)[index.families.of(current)] >= HELD).any()
 
     def _strays(self, question: str, now: Reading, row: int) -> bool:
@@ -145,7 +143,7 @@ class Conversation:
             each
             for each in now.things
             if not (
-                self.ranker.index.knows(row, each) or each.typed in wording("incidental") or _is_brought(each, question)
+                self.ranker.index.knows(row, each) or each.typed in wording("incidental") or is_brought(each, question)
             )
         ]
         weight = sum(each.weight * (1 if each.listed or each.typed in asking else IN_PASSING) for each in strange)
@@ -156,12 +154,6 @@ class Conversation:
 
 def _is_elliptical(question: str) -> bool:
     return bool(pattern("elliptical").fullmatch(question))
-
-
-def _is_brought(mention: Mention, question: str) -> bool:
-    """In 要带身份证吗 the paper is wanted for the matter in hand."""
-    before, typed, _ = question.partition(mention.typed)
-    return bool(typed and pattern("bringing").search(before))
 
 
 def _joined(before: Reading, now: Reading) -> Reading:

@@ -34,3 +34,9 @@ def pattern(kind: str) -> re.Pattern[str]:
 @cache
 def subjects() -> frozenset[str]:
     return word_list("subjects.txt") | {word for line in lines_of("subjects.txt") for word in line.split()}
+
+
+@cache
+def kinds() -> list[list[list[str]]]:
+    """For each thing that has kinds, the words of each kind."""
+    return [[kind.split("/") for kind in line.split()] for line in table("wording")["kinds"]]

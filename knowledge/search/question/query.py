@@ -73,6 +73,10 @@ class Query:
         return (translated + [Concept((word,), specificity(word)) for word in own])[:MAX_CONCEPTS]
 
     @property
+    def subjects(self) -> list[str]:
+        return _subjects().findall(self.text)
+
+    @property
     def gist(self) -> str:
         """What is embedded: a small model knows the official words better than the everyday ones."""
         official = dict.fromkeys(words[0] for words in self.translations.values() if words[0] not in self.text)

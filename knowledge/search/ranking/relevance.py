@@ -2,10 +2,13 @@
 
 import math
 
+import rjieba
+
 from knowledge.models import Article
 from knowledge.search.hits import Hit
 from knowledge.search.index.collection import Collection
-from knowledge.search.question.query import Query
+from knowledge.search.question.matter import WORDS, particulars
+from knowledge.search.question.query import Concept, Query
 from knowledge.search.ranking.candidates import Candidates
 from knowledge.search.terms import heading_of, label_of
 from knowledge.text.spelling import normalize
@@ -24,6 +27,7 @@ WEIGHTS = {
     "closeness": 1.6,
 }
 BIAS = -6.8
+FEW = 3
 # On keywords alone, the words stand in for the closeness that usually goes with them.
 USUAL_CLOSENESS, CLOSENESS_PER_WORDS = 0.65, 0.7
 # An English question shares no words with Chinese documents, so its meaning must decide alone.
@@ -32,7 +36,7 @@ FOREIGN_CLOSENESS, FOREIGN_STEEPNESS = 0.95, 8
 
 def relevance(collection: Collection, query: Query, found: Candidates) -> float:
     """From 0 to 1."""
-    if not found.hits:
+    if not found.hits or _names_an_unknown_matter(collection, query):
         return 0.0
     signs = _signs(collection, query, found.hits)
     guess = USUAL_CLOSENESS + CLOSENESS_PER_WORDS * signs["in_article"]
@@ -41,6 +45,25 @@ def relevance(collection: Collection, query: Query, found: Candidates) -> float:
     if found.closeness is not None and all(map(str.isascii, query.words)) and len(query.words) > 1:
         odds = max(odds, FOREIGN_STEEPNESS * (signs["closeness"] - FOREIGN_CLOSENESS))
     return 1 / (1 + math.exp(-odds))
+
+
+def _names_an_unknown_matter(collection: Collection, query: Query) -> bool:
+    """In 有限公司注销要什么材料 the words that any guide has must not outweigh the one that none has."""
+    things = particulars(query)
+    if len(things) > FEW or not (query.asked.aspects or WORDS["handling"].search(query.text) or "多少" in query.text):
+        return False
+    # 育儿补贴 is two words, and unknown if either is.
+    matters = [[each for each in things if each.spellings[0] in subject] for subject in query.subjects]
+    matters += [[each] for each in things if each.subject]
+    matters = [words for words in matters if words] or [[each] for each in things if _is_a_name(each)]
+    unknown = {each for each in things if not any(len(collection.rows_holding(word)) for word in each.spellings)}
+    return bool(matters) and all(unknown.intersection(words) for words in matters)
+
+
+def _is_a_name(concept: Concept) -> bool:
+    """Short words may be everyday ones for something that the documents call otherwise."""
+    word = concept.spellings[0]
+    return len(word) > 3 and [tag[0] for _, tag in rjieba.tag(word, False)] == ["n"]
 
 
 def _signs(collection: Collection, query: Query, hits: list[Hit]) -> dict[str, float]:

@@ -3,9 +3,12 @@
 from collections.abc import Sequence
 
 from knowledge.items.fields import Field
-from knowledge.items.finding.ranking.index import Index
+from knowledge.items.finding.ranking.index import HELD, Index
 from knowledge.items.finding.reading.facets import ACTION, APPLICANT, GROUPS, SERVICE, Facet
+from knowledge.items.finding.reading.mentions import Mention, is_brought, subjects_in
 from knowledge.items.finding.reading.message import SLIGHT, Reading
+from knowledge.items.finding.word_lists import kinds
+from knowledge.search.question.matter import is_paper
 
 ALL = 0.8
 # The weight of a name that is its subject and little else.
@@ -14,6 +17,8 @@ GENERAL = 2.0
 
 def is_doubtful(reading: Reading, index: Index, best: int, rivals: Sequence[int]) -> bool:
     if _is_another_subject(reading, index, best) or _is_another_action(reading, index, best):
+        return True
+    if _is_another_kind(reading, index, best, rivals):
         return True
     return any(_is_left_open(reading, index, best, rival) for rival in rivals)
 
@@ -30,7 +35,7 @@ def is_unlikely(reading: Reading, index: Index, row: int) -> bool:
     # 办理护照 may well cover a lost one, but 驾驶证增加准驾车型 does not.
     if wanted and not index.families.serving(wanted)[row] and index.heads.total[row] + index.tails.total[row] > GENERAL:
         return True
-    return _is_another_subject(reading, index, row)
+    return _is_another_subject(reading, index, row) or _is_another_kind(reading, index, row)
 
 
 def is_one_of_many(reading: Reading, index: Index, row: int) -> bool:
@@ -52,7 +57,38 @@ def _is_another_subject(reading: Reading, index: Index, best: int) -> bool:
     if reading.is_story or not reading.subjects:
         return False
     last = max(reading.subjects, key=lambda each: reading.text.rfind(each.typed) + len(each.typed))
+    if is_paper(last.typed) and not is_brought(last, reading.text):
+        return not _is_about_the_paper(last, reading, index, best)
     return not index.knows(best, last)
+
+
+def _is_about_the_paper(paper: Mention, reading: Reading, index: Index, row: int) -> bool:
+    """身份证 is not the matter of an item that has it among its materials, nor of one for 永久居留身份证."""
+    longer = [each for each in subjects_in(index.names[row]) if paper.typed in each and each not in paper.meanings]
+    if any(each.index(paper.typed) for each in longer) and not any(
+        index.naming([other])[row] >= HELD for other in reading.things if other is not paper and other.listed
+    ):
+        return False
+    return bool(index.naming([paper])[row] >= HELD) or (len(reading.subjects) > 1 and index.knows(row, paper))
+
+
+def _is_another_kind(reading: Reading, index: Index, row: int, rivals: Sequence[int] = ()) -> bool:
+    """Whether the message names another kind than the item's, or none while a rival is for another."""
+    words = " ".join([reading.text, *(next(iter(each.meanings), "") for each in reading.mentions)])
+    for group in kinds():
+        own, said = _kinds_in(index.names[row], group), _kinds_in(words, group)
+        if own and said and own.isdisjoint(said) and not reading.is_story:
+            return True
+        others = [rival for rival in rivals if _kinds_in(index.names[rival], group) - own]
+        if own and not said and others:
+            fit = index.accounting_for(reading.mentions)
+            if fit[others].max() + SLIGHT >= fit[row]:
+                return True
+    return False
+
+
+def _kinds_in(text: str, group: Sequence[Sequence[str]]) -> set[int]:
+    return {number for number, words in enumerate(group) if any(word in text for word in words)}
 
 
 def _is_another_action(reading: Reading, index: Index, best: int) -> bool:

@@ -10,7 +10,7 @@ import rjieba
 from knowledge.items.finding.reading.everyday import Meanings, borrowed_in, listed_in
 from knowledge.items.finding.reading.phrases import Found
 from knowledge.items.finding.reading.typos import Speller
-from knowledge.items.finding.word_lists import subjects, wording
+from knowledge.items.finding.word_lists import pattern, subjects, wording
 from knowledge.search.question.glossary import Glossary
 from knowledge.search.question.specificity import TELLING, specificity
 from knowledge.search.word_lists import word_list
@@ -46,6 +46,12 @@ def subjects_in(text: str) -> tuple[str, ...]:
 
 def is_empty(word: str) -> bool:
     return word in wording("empty") or word in word_list("filler.txt") or word.isdigit() or not RUN.fullmatch(word)
+
+
+def is_brought(mention: Mention, question: str) -> bool:
+    """In 要带身份证吗 the paper is wanted for the matter in hand."""
+    before, typed, after = question.partition(mention.typed)
+    return bool(typed and (pattern("bringing").search(before) or pattern("as_a_copy").match(after)))
 
 
 def places_of(phrases: Iterable[Found]) -> set[int]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from knowledge.items.fields import Field
+from knowledge.items.fields import AMOUNT, Field
 from knowledge.items.finding.reading.facets import ACTION, APPLICANT, Facet, facets_said
 from knowledge.items.finding.reading.mentions import Mention, mentions_in, places_of, stress_at
 from knowledge.items.finding.reading.phrases import edges_of
@@ -63,7 +63,8 @@ class Reading:
 
 def read(normalized: str, staff: Glossary, speller: Speller) -> Reading:
     whole = speller.mended(normalized[-LONGEST:])
-    asked = read_aspects(whole)
+    rest, amounts = pattern("amount").subn(" ", whole)
+    asked = read_aspects(rest)
     text, edges = asked.matter, edges_of(asked.matter)
     cues = facets_said(text, edges)
     everyday = [found for found, facet in cues if facet.group != APPLICANT and found.phrase not in facet.official]
@@ -76,7 +77,7 @@ def read(normalized: str, staff: Glossary, speller: Speller) -> Reading:
         facet: stress_at(found.end, text) * (EARLIER_ACTION if facet.group == ACTION and found.end < last_clause else 1)
         for found, facet in cues
     }
-    fields = tuple(Field[aspect.name].value for aspect in asked.aspects)
+    fields = tuple(Field[aspect.name].value for aspect in asked.aspects) + (AMOUNT,) * bool(amounts)
     if Field.PLACE in fields and Field.LINK not in fields and any(facet.online for facet in facets):
         fields += (Field.LINK.value,)
     applies = bool(pattern("applying").search(whole) or (fields and "办" in whole))

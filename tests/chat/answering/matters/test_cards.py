@@ -115,3 +115,22 @@ def test_nothing_that_fits_leads_to_a_person(ask):
     assert (result["outcome"], result["sources"], result["options"]) == ("not_found", [], [])
     assert "市民中心一楼" in result["answer"]
     assert Message.objects.get().handled_at is None
+
+
+def test_what_a_benefit_pays_comes_from_its_own_column_or_is_said_to_be_unlisted(ask):
+    make_item("高龄津贴申请", code="OLD", 收费标准="不收费", 咨询电话="0000-7")
+    make_item("育儿补贴申领", code="CHILD", 收费标准="不收费", 补贴标准="每孩每月300元")
+    make_item("路边停车月卡", code="MONTH", 收费标准="每月120元")
+    result = ask("高龄津贴每个月多少钱")
+    assert cited(result) == [("OLD", "咨询电话")]
+    assert "**发放标准**：事项目录里没有列出" in body(result)
+    assert cited(ask("育儿补贴能领多少")) == [("CHILD", "补贴标准")]
+    assert cited(ask("路边停车月卡每个月多少钱")) == [("MONTH", "收费标准")]
+
+
+def test_an_items_own_faq_answers_what_no_field_does(talk):
+    make_item(
+        "养犬登记", code="DOG", 申请材料="1.免疫证明", 常见问题="问：可以代办吗？答：可以。\n问：有效期多久？答：一年。"
+    )
+    assert cited(talk("养犬登记怎么办")) == [("DOG", "申请材料")]
+    assert cited(talk("可以代办吗")) == cited(talk("有效期多久")) == [("DOG", "常见问题")]

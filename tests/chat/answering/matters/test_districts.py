@@ -126,3 +126,10 @@ def test_with_none_of_the_districts_the_citys_document_answers(talk):
         make_document(f"{name}高龄津贴发放办法", articles, region=region_named(name))
     assert talk("高龄津贴的标准是多少")["outcome"] == "clarify"
     assert [source["region"] for source in talk("都不是")["sources"]] == ["测试市"]
+
+
+@pytest.mark.parametrize("question", ["有限公司注销要什么材料", "育儿补贴每年多少钱", "育儿补贴怎么领"])
+def test_a_matter_that_no_document_names_is_not_answered_from_a_like_heading(ask, question):
+    make_document("居住登记办事指南", {"所需材料": "办理或者注销居住登记，需要提交身份证和租房合同。"})
+    make_document("常见问题", {"取暖补贴怎么领，每年多少钱？": "取暖补贴每年800元，在社区申请领取。"})
+    assert ask(question)["sources"] == []

@@ -83,6 +83,12 @@ def test_a_tiny_catalogue_does_not_claim_what_it_lacks(question):
         (["结婚登记"], "结婚可以休几天婚假"),
         (["个体工商户注销登记"], "个体工商户要什么材料"),
         (["租房提取住房公积金"], "公积金贷款额度多少"),
+        (["补发外国人永久居留身份证"], "身份证丢了怎么补办"),
+        (["中国税收居民身份证明的开具"], "身份证怎么办理"),
+        (["个体工商户注销登记"], "公司注销怎么办"),
+        (["公司变更登记"], "个体户变更登记怎么办"),
+        (["高等学校教师资格认定"], "中学教师资格证怎么申请"),
+        (["高等学校教师资格认定", "高级中学教师、中等职业学校教师资格认定"], "教师资格证怎么申请"),
     ],
 )
 def test_a_near_miss_is_never_answered_with(names, question):
@@ -124,3 +130,27 @@ def test_a_bare_subject_gets_a_menu_however_long_its_items_names_are():
 def test_a_damaged_paper_is_replaced_as_a_lost_one_where_no_item_is_for_damage():
     certainty, menu, _ = talk(DISTRICT, "户口本泡烂了")
     assert (certainty, menu[0]) == (Certainty.SURE, "户口簿补发")
+
+
+def test_another_paper_is_a_new_matter_though_the_item_lists_it():
+    ranker = Ranker(Index([Entry("社保卡补领", materials="1.居民身份证"), Entry("养犬登记")]), {}, lambda text: None)
+    assert talk(ranker, "社保卡丢了", "身份证补办要多少钱")[0] is Certainty.NONE
+    assert talk(ranker, "社保卡丢了", "身份证复印件行吗")[0] is Certainty.SURE
+
+
+def test_an_everyday_name_may_be_all_small_words():
+    ranker = Ranker(Index([Entry("机动车登记证书补领", "绿本本"), Entry("养犬登记")]), {}, lambda text: None)
+    assert talk(ranker, "绿本本丢了")[:1] == (Certainty.SURE,)
+
+
+@pytest.mark.parametrize(
+    ("question", "fields"),
+    [
+        *((text, ("发放标准",)) for text in ["高龄津贴每个月多少钱", "高龄津贴能领多少", "高龄津贴的标准是多少"]),
+        *((text, ("收费标准",)) for text in ["社保卡补领多少钱", "申请高龄津贴要多少钱"]),
+        ("高龄津贴多少天能批下来", ("办结时限",)),
+        ("高龄津贴要交啥", ("申请材料",)),
+    ],
+)
+def test_what_a_benefit_pays_is_no_fee(question, fields):
+    assert talk(DISTRICT, question)[2] == fields
