@@ -7,7 +7,7 @@ from knowledge.items.finding.ranking.index import HELD, Index
 from knowledge.items.finding.reading.facets import ACTION, APPLICANT, GROUPS, SERVICE, Facet
 from knowledge.items.finding.reading.mentions import Mention, is_brought, subjects_in
 from knowledge.items.finding.reading.message import SLIGHT, Reading
-from knowledge.items.finding.word_lists import kinds
+from knowledge.items.finding.word_lists import kinds, wording
 from knowledge.search.question.matter import is_paper
 
 ALL = 0.8
@@ -18,7 +18,7 @@ GENERAL = 2.0
 def is_doubtful(reading: Reading, index: Index, best: int, rivals: Sequence[int]) -> bool:
     if _is_another_subject(reading, index, best) or _is_another_action(reading, index, best):
         return True
-    if _is_another_kind(reading, index, best, rivals):
+    if _is_another_kind(reading, index, best, rivals) or _is_no_benefit(reading, index, best):
         return True
     return any(_is_left_open(reading, index, best, rival) for rival in rivals)
 
@@ -38,6 +38,14 @@ def is_unlikely(reading: Reading, index: Index, row: int) -> bool:
     return _is_another_subject(reading, index, row) or _is_another_kind(reading, index, row)
 
 
+def is_absent(reading: Reading, index: Index) -> bool:
+    """Whether a short message ends on a subject that no item has: 租房提取公积金 is no reason to offer 公租房."""
+    last = _last_subject(reading)
+    if not last or not last.listed or is_brought(last, reading.text):
+        return False
+    return bool(index.naming([last]).max() < HELD)
+
+
 def is_one_of_many(reading: Reading, index: Index, row: int) -> bool:
     """我要办公证 says little of any one name, yet all that it says is in this one."""
     weight = sum(each.weight for each in reading.mentions)
@@ -54,12 +62,22 @@ def is_one_of_many(reading: Reading, index: Index, row: int) -> bool:
 
 def _is_another_subject(reading: Reading, index: Index, best: int) -> bool:
     """结婚能休几天婚假 is about the subject that it names last."""
-    if reading.is_story or not reading.subjects:
+    if not (last := _last_subject(reading)):
         return False
-    last = max(reading.subjects, key=lambda each: reading.text.rfind(each.typed) + len(each.typed))
     if is_paper(last.typed) and not is_brought(last, reading.text):
         return not _is_about_the_paper(last, reading, index, best)
     return not index.knows(best, last)
+
+
+def _last_subject(reading: Reading) -> Mention | None:
+    subjects = [] if reading.is_story else reading.subjects
+    return max(subjects, key=lambda each: reading.text.rfind(each.typed) + len(each.typed), default=None)
+
+
+def _is_no_benefit(reading: Reading, index: Index, row: int) -> bool:
+    """租房补贴 is not 公租房."""
+    benefits = [each for each in reading.mentions if each.typed in wording("benefits")]
+    return bool(benefits) and not reading.is_story and not any(index.knows(row, each) for each in benefits)
 
 
 def _is_about_the_paper(paper: Mention, reading: Reading, index: Index, row: int) -> bool:

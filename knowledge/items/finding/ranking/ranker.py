@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from operator import mul
 
 from knowledge.items.finding.matters import MENU, Certainty
-from knowledge.items.finding.ranking.doubts import is_doubtful, is_one_of_many, is_unlikely
+from knowledge.items.finding.ranking.doubts import is_absent, is_doubtful, is_one_of_many, is_unlikely
 from knowledge.items.finding.ranking.evidence import Evidence, evidence_for
 from knowledge.items.finding.ranking.index import Index
 from knowledge.items.finding.ranking.odds import WORTH_A_MENU, Odds, odds_of, scores_of
@@ -38,7 +38,8 @@ class Ranker:
         if odds.has_a_leader and not is_doubtful(reading, self.index, odds.rows[0], odds.rows[1:MENU]):
             return Certainty.SURE
         shares = (UNLIKELY if is_unlikely(reading, self.index, row) else 1 for row in odds.rows[: 2 * MENU])
-        if sum(map(mul, shares, odds.chances)) >= WORTH_A_MENU:
+        chance = sum(map(mul, shares, odds.chances)) * (UNLIKELY if is_absent(reading, self.index) else 1)
+        if chance >= WORTH_A_MENU:
             return Certainty.SEVERAL
         is_named = any(is_one_of_many(reading, self.index, row) for row in odds.rows[:MENU])
         return Certainty.SEVERAL if is_named else Certainty.NONE
