@@ -59,6 +59,8 @@ def _weigh(
     if _misstates_rule(examined, is_on_topic):
         return as_rule if is_on_topic else replace(as_rule, evidence=())
     is_reworded = as_rule.verdict is Verdict.SUPPORTED and (is_on_topic or not rules or sets_out_rule(examined))
+    if working.results and _opens_with_another_condition(examined):
+        return as_rule
     if working.results and not working.is_guessed:
         return Finding(Verdict.SUPPORTED, Reason.WORKED_OUT)
     if by_figures and not working.is_guessed:
@@ -71,6 +73,13 @@ def _weigh(
     if _YES.match(text) and (statement.words or not beside or beside.verdict is not Verdict.SUPPORTED):
         return Finding(Verdict.UNSUPPORTED, Reason.UNCONFIRMED, detail="它所肯定的说法未能核实")
     return Finding(Verdict.UNSUPPORTED, Reason.UNCHECKED)
+
+
+def _opens_with_another_condition(examined: Examined) -> bool:
+    """从次月开始，也就是从9月算起 adds up, but from a rule that the source does not have."""
+    finding, opening = examined.finding, examined.statement.clauses[:1]
+    is_a_rule = not any(stated_values(clause.text) for clause in opening)
+    return finding.verdict is Verdict.CONFLICT and finding.reason is Reason.CONDITION and is_a_rule
 
 
 def _is_from_question(examined: Examined) -> bool:

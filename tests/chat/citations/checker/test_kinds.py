@@ -270,3 +270,10 @@ def test_the_default_prompts_own_example_passes_whole():
     passages = (Passage(title, "第三条", rule),)
     assert check(question, right, passages)[1] == right
     assert not re.search("工作日|押金", check(question, wrong, passages)[1])
+
+
+def test_a_sum_that_adds_up_does_not_carry_a_wrong_rule():
+    rule = "车位使用费的缴费义务发生时间为取得车位使用权的当月"
+    question, passages = "我今年8月租的车位，从啥时候开始算？", (Passage(TITLE, "第一条", f"{rule}。"),)
+    reply = f"{rule}{mark('第一条')}。缴费义务从取得车位使用权的次月开始，也就是从9月算起。"
+    assert "次月" not in check(question, reply, passages)[1]
