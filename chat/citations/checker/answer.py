@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import islice
 
 from chat.citations.checker.checker import LONGEST_CLAIM, Checker, Examined
 from chat.citations.checker.inference.inferring import infer
 from chat.citations.checker.inference.sums import Ledger, Value, Working, asker_values, is_among, stated_values
-from chat.citations.checker.inference.thresholds import Fact, read_facts
+from chat.citations.checker.inference.thresholds import Fact, comparisons, read_facts
 from chat.citations.checker.kinds import kind_of
 from chat.citations.checker.own_words import as_advice, as_restated, beside_the_gap
 from chat.citations.checker.provisions import Provision
@@ -18,7 +19,7 @@ from knowledge.text.spelling import fold
 # How many claims back and ahead an inference looks, which keeps the cost of a long answer linear.
 _WITHIN_REACH = 20
 _TELLING = 2.8  # in word weight
-_MOST_PROVISIONS = 60
+_MOST_PROVISIONS, _LIKELIEST = 60, 3
 
 
 @dataclass(eq=False)
@@ -58,6 +59,14 @@ class AnswerChecker:
     @cached_property
     def _asker(self) -> list[Value]:
         return asker_values(self.rules.question)
+
+    @cached_property
+    def _about_the_facts(self) -> set[int]:
+        """The first passage with a threshold for one of the asker's figures, for an inference that cites none."""
+        unrelated = self.rules.matters.unrelated("")
+        likeliest = [each for each in self.rules.library.sources if each.number not in unrelated][:_LIKELIEST]
+        fitting = (each for each in likeliest if any(comparisons(each.provisions[:_MOST_PROVISIONS], self._facts)))
+        return {each.number for each in islice(fitting, 1)} if self._facts else set()
 
     def add(self, text: str, lead_in: str, hints: tuple[int, ...], is_marked_advice: bool) -> Entry:
         before = "。".join(entry.text for entry in self._entries[-2:])
@@ -132,7 +141,7 @@ class AnswerChecker:
             for other in self._near(entry)
             for value in working.results
         )
-        provisions = self._provisions(entry, relied_on)
+        provisions = self._provisions(entry, relied_on or self._about_the_facts)
         finding = infer(entry.examined, working, self._facts, provisions, beside, self._is_announced(entry))
         entry.finding, entry.working, entry.values = finding, working, working.results if finding.stands else []
         entry.refuted = [] if finding.stands else working.results
@@ -150,11 +159,13 @@ class AnswerChecker:
         near, library = self._near(entry), self.rules.library
         trusted = [entry, *rules] if rules else near
         numbers = {number for other in near for number in (other.sources if other in trusted else other.hints)}
+        numbers = numbers or self._about_the_facts
         sources = [library.sources[number - 1] for number in sorted(numbers - self.rules.matters.unrelated(entry.text))]
         documents = {source.passage.document for source in sources}
         aligned = (other.examined.alignment for other in [*rules, entry, *near])
         drawn_on = dict.fromkeys(each for alignment in aligned if alignment for each in alignment.provisions)
         texts = [each.text for each in drawn_on if each.source in sources]
+        texts = texts or [source.text for source in sources if source.number in self._about_the_facts]
         sums = [other for other in near if other.working]
         return Ledger(
             asker=self._asker,

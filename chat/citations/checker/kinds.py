@@ -7,7 +7,7 @@ from chat.citations.checker.checker import Examined
 from chat.citations.checker.claims import Statement
 from chat.citations.checker.clauses import Vocabulary, read_clauses
 from chat.citations.checker.inference.equations import read_equations
-from chat.citations.checker.inference.quantities import Quantity
+from chat.citations.checker.inference.quantities import Day, Quantity
 from chat.citations.checker.inference.sums import Value, asker_values, is_among, stated_values
 from chat.citations.checker.lexicon import pattern
 from chat.citations.checker.terms import HEAVY
@@ -42,23 +42,46 @@ def kind_of(examined: Examined, *, opens: bool, is_marked_advice: bool) -> Kind:
         return Kind.CONCLUSION
     if _BARE_ANSWER.match(text) and not statement.lead_in:
         return Kind.CONCLUSION
-    is_suggestion = (is_marked_advice or _SUGGESTION.search(text)) and not _follows_source(examined)
-    if is_suggestion and not (stated_values(text) and _is_about_asker(examined)):
+    suggests = _SUGGESTION.search(text)
+    is_suggestion = (is_marked_advice or suggests) and not _follows_source(examined)
+    is_sum = not is_supported and _is_worded_as_sum(examined)
+    if is_suggestion and not (stated_values(text) and (_is_about_asker(examined) or (is_sum and not suggests))):
         return Kind.ADVICE
     is_from_source = is_supported and examined.alignment and examined.alignment.words_found >= _SOME_OF_A_RULE
     if not is_from_source and _only_retells(examined):
         return Kind.RESTATED
     if _is_about_asker(examined) or (opens and _answers_question(examined)):
         return Kind.CONCLUSION
-    if _FOLLOWS.search(text) and (not is_supported or _SPEAKS_OF_SELF.search(statement.question)):
+    if _FOLLOWS.search(text) and (not is_from_source or _tells_own_case(statement.question)):
         return Kind.CONCLUSION
-    if not is_supported and _RECKONS.search(text) and stated_values(text):
+    if is_sum:
         return Kind.CONCLUSION
     if finding.reason is Reason.INVENTED_FIGURE and asker_values(statement.question) and _may_be_sum(statement):
         return Kind.CONCLUSION
-    if statement.addresses_asker and finding.reason is Reason.NO_BASIS and _VERDICT.search(text):
+    is_bare = finding.reason is Reason.NO_BASIS or (is_supported and says_little(statement) and not statement.lead_in)
+    if statement.addresses_asker and is_bare and _VERDICT.search(text):
         return Kind.CONCLUSION
     return Kind.RULE
+
+
+def says_little(statement: Statement) -> bool:
+    """The words of 您可以办理 are in many a provision."""
+    return len(statement.words) <= 2
+
+
+def _tells_own_case(question: str) -> bool:
+    """住了4个月 needs no 我."""
+    return bool(_SPEAKS_OF_SELF.search(question) or asker_values(question))
+
+
+def _is_worded_as_sum(examined: Examined) -> bool:
+    """By its words, or as a day that its source does not have, given in reply to a day."""
+    text = fold(examined.statement.original)
+    stated, asked = stated_values(text), asker_values(examined.statement.question)
+    provisions = examined.alignment.provisions if examined.alignment else []
+    new = [value for value in stated if not any(is_among(value, each.source.values) for each in provisions)]
+    days = [any(isinstance(each, Day) and each.day for each in values) for values in (new, asked)]
+    return bool(stated and _RECKONS.search(text)) or all(days)
 
 
 def _may_be_sum(statement: Statement) -> bool:

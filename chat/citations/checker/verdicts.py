@@ -25,6 +25,8 @@ def decide(alignment: Alignment, hints: Sequence[int] = ()) -> Finding:
     if asked := _period_asked_for(alignment):
         return Finding(Verdict.CONFLICT, Reason.NUMBER, (asked.evidence,), "回答说的期限与原文不同")
     restated = [pair for pair in alignment.pairs if _restates(pair, alignment, hints)]
+    if raised and all(objection.reason is Reason.MATTER for objection in raised):
+        return Finding(Verdict.UNSUPPORTED, Reason.MATTER, detail=raised[0].detail)
     for objection in raised:
         if objection.pair.clause in [pair.clause for pair in restated] and _contradicts(objection, alignment):
             return Finding(Verdict.CONFLICT, objection.reason, whole([objection.pair.provision]), objection.detail)
@@ -97,7 +99,7 @@ def _contradicts(objection: Objection, alignment: Alignment) -> bool:
     if objection.reason in (Reason.NEGATION, Reason.MODALITY, Reason.CONDITION):
         is_close = alignment.share >= 0.55 or objection.pair.share >= 0.7
         return is_close and not alignment.statement.is_opinion
-    return objection.reason is not Reason.UNCONFIRMED
+    return objection.reason not in (Reason.UNCONFIRMED, Reason.MATTER)
 
 
 def without_basis(statement: Statement) -> Finding:

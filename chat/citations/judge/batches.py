@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import time
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from importlib.resources import files
@@ -16,6 +17,7 @@ AskJudge = Callable[[str, str], Awaitable[str | None]]
 SYSTEM_PROMPT = files(__package__).joinpath("prompt.md").read_text(encoding="utf-8")
 # The first batch goes at once, so that the answer can begin. A usual answer then needs two more at most.
 _FIRST_BATCHES, _LARGEST_BATCH = (1, 5), 20
+_LONGEST_WAIT = 1.5  # seconds for such a batch to fill, as the quotations behind it wait too
 _AT_ONCE = 3
 _MOST_FAILURES = 2  # after that the answer does not wait for the judge again
 _LONGEST_CONTEXT = 2000
@@ -36,6 +38,7 @@ class Judge:
         self._ask = ask
         self._answer = ""
         self._open: list[_Case] = []
+        self._open_since = 0.0
         self._calls: list[asyncio.Task[None]] = []
         self._slots = asyncio.Semaphore(_AT_ONCE)
 
@@ -49,13 +52,16 @@ class Judge:
         if not local or not self._grounds.passages or not is_open(text, local):
             return None
         case = _Case(text, lead_in, local, asyncio.get_running_loop().create_future())
+        if not self._open:
+            self._open_since = time.monotonic()
         self._open.append(case)
         if len(self._open) >= _LARGEST_BATCH:
             self.send()
         return case.ruling
 
     def send_if_due(self) -> None:
-        if self.calls < len(_FIRST_BATCHES) and len(self._open) >= _FIRST_BATCHES[self.calls]:
+        is_overdue = time.monotonic() - self._open_since > _LONGEST_WAIT
+        if self.calls < len(_FIRST_BATCHES) and (is_overdue or len(self._open) >= _FIRST_BATCHES[self.calls]):
             self.send()
 
     def send(self) -> None:

@@ -17,8 +17,16 @@ _SHORTEST_QUOTE = 4
 _LONGEST_QUOTE = 1000
 _LONGEST_REPLY = 20_000
 _MOST_QUOTES = 10
-# Quotations need no judge, and a judge may not overrule a figure or a made-up name.
-_SETTLED = (Reason.QUOTATION, Reason.NUMBER, Reason.THRESHOLD, Reason.SUM, Reason.INVENTED_FIGURE, Reason.REFERENCE)
+# Quotations need no judge, and a judge may not overrule a figure, a made-up name or another matter.
+_SETTLED = (
+    Reason.QUOTATION,
+    Reason.NUMBER,
+    Reason.THRESHOLD,
+    Reason.SUM,
+    Reason.INVENTED_FIGURE,
+    Reason.REFERENCE,
+    Reason.MATTER,
+)
 _INFERENCES = (Kind.CONCLUSION, Kind.CALCULATION)
 
 

@@ -147,3 +147,32 @@ def test_a_quote_may_span_a_tables_rule():
     grounds = Grounds("", (Passage("停车收费", "", table),))
     result = judged("卡车停一个钟头收8元。", ruling("supported", table), grounds=grounds)
     assert (result.claims[0].finding.decided_by, result.judge_failures) == ("judge", [])
+
+
+def test_a_batch_that_does_not_fill_is_sent_when_it_has_waited(monkeypatch):
+    monkeypatch.setattr("chat.citations.judge.batches._LONGEST_WAIT", -1)
+    batches = []
+
+    async def ask(system, user):
+        batches.append(len(claims := json.loads(user)["claims"]))
+        return json.dumps([ruling("supported", DEADLINE, 3, id=claim["id"]) for claim in claims])
+
+    stream([f"{REWORDED}{blue('第六条')}。"] * 8, ask_judge=ask)
+    assert batches == [1, 1, 6]
+
+
+@pytest.mark.parametrize(
+    ("question", "title", "rule", "reply"),
+    [
+        ("身份证丢了怎么补办", "残疾人证办理指南", "补办残疾人证需要携带照片", "补办身份证需要携带照片"),
+        (
+            "居住证多久能办好",
+            "居住证管理办法",
+            "持证人应当在居住每满一年之日前三十日内办理签注手续",
+            "居住证30日内办好",
+        ),
+    ],
+)
+def test_the_judge_cannot_confirm_from_another_matter(question, title, rule, reply):
+    grounds = Grounds(question, (Passage(title, "第八条", f"{rule}。"),))
+    assert judged(f"{reply}。", ruling("supported", rule), grounds=grounds).pieces == []

@@ -143,4 +143,4 @@ def other_period(pair: Pair, alignment: Alignment) -> Iterator[Objection]:
         and not mine & theirs
         and any(term.figure and term.figure.measure == "time" for term in pair.firm)
     ):
-        yield Objection(Reason.UNCONFIRMED, pair, "原文的这个期限说的是另一件事")
+        yield Objection(Reason.MATTER, pair, "原文的这个期限说的是另一件事")

@@ -8,12 +8,12 @@ from chat.citations.checker.checker import Examined
 from chat.citations.checker.clauses import SAME, Vocabulary, read_clauses
 from chat.citations.checker.evidence import whole
 from chat.citations.checker.inference.quantities import BARE, Quantity, read_quantities
-from chat.citations.checker.inference.sums import asker_values, stated_values
+from chat.citations.checker.inference.sums import asker_values, is_among, stated_values
 from chat.citations.checker.inference.thresholds import Comparison, Fact, band_given, bands_of, comparisons
 from chat.citations.checker.lexicon import pattern
 from chat.citations.checker.provisions import Provision
 from chat.citations.checker.terms import HEAVY
-from chat.citations.findings import Finding, Reason, Verdict
+from chat.citations.findings import Evidence, Finding, Reason, Verdict
 from knowledge.text.spelling import fold
 
 _MEETS = pattern("conclusions.meets")
@@ -93,6 +93,18 @@ def _share_of_askers(amount: Quantity, rate: Quantity, question: str) -> Quantit
     own = (each for each in asker_values(question) if isinstance(each, Quantity) and each.unit in (amount.unit, BARE))
     others = {each.value for each in own} - {amount.value}
     return Quantity(others.pop() * rate.value / 100, amount.unit) if len(others) == 1 else None
+
+
+def false_premise(question: str, evidence: Sequence[Evidence], rules: Sequence[Provision]) -> str:
+    """The 三十天 of 是不是三十天, where the rule gives another such figure and nothing is to be worked out."""
+    if asker_values(question):
+        return ""
+    passages = {rule.source.number: rule.source.passage.text for rule in rules}
+    ruled = [each for at in evidence for each in read_quantities(fold(passages.get(at.source, "")[at.start : at.end]))]
+    units = {each.unit for each in ruled if isinstance(each, Quantity)}
+    asked = (each for each in read_quantities(question) if isinstance(each, Quantity) and not each.casual)
+    wrong = (each for each in asked if each.unit in units and not is_among(each, ruled))
+    return next((question[each.start : each.end] for each in wrong), "")
 
 
 def forbidding_rule(examined: Examined, rules: Sequence[Provision]) -> Provision | None:

@@ -15,6 +15,7 @@ _EQUATION = re.compile(rf"(?=[(\d])(?:{_OPERAND})(?: ?[{_SIGNS}] ?{_OPERAND}){{1
 _TOKEN = re.compile(rf"(?P<number>(?:{_NUMBER}) ?{_UNIT})|[{_SIGNS}()]")
 # Dates, ranges and phone numbers have dashes and slashes too.
 _IS_SUM = re.compile("[+−×x*÷=≈]")
+_MONTH = re.compile(r"\d月(?!薪|工资)")
 _SUMS = dict.fromkeys("-−–", operator.sub) | {"+": operator.add}
 _PRODUCTS = dict.fromkeys("×x*", operator.mul) | dict.fromkeys("÷/", operator.truediv)
 
@@ -55,7 +56,8 @@ def read_equations(text: str) -> Iterator[Equation]:
             else:
                 sides[-1].append(_number(token) if token["number"] else token[0])
         sides = [_balanced(side) for side in sides]
-        if any(len(side) > 1 for side in sides) and not re.search(r"\d月(?!薪|工资)", match[0]):
+        has_a_date = _MONTH.search(text, max(0, match.start() - 2), match.end() + 3)
+        if any(len(side) > 1 for side in sides) and not has_a_date:
             yield _equation(match, sides)
 
 

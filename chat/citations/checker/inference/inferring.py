@@ -7,10 +7,10 @@ from chat.citations.checker.checker import Examined
 from chat.citations.checker.claims import demands
 from chat.citations.checker.conflicts.additions import added_paper
 from chat.citations.checker.inference.amounts import ignored_ceiling, ignored_deduction
-from chat.citations.checker.inference.conclusions import against_figures, forbidding_rule
+from chat.citations.checker.inference.conclusions import against_figures, false_premise, forbidding_rule
 from chat.citations.checker.inference.sums import Working, stated_values
 from chat.citations.checker.inference.thresholds import Fact
-from chat.citations.checker.kinds import sets_out_rule
+from chat.citations.checker.kinds import says_little, sets_out_rule
 from chat.citations.checker.lexicon import pattern
 from chat.citations.checker.provisions import Provision
 from chat.citations.checker.terms import HEAVY
@@ -48,6 +48,13 @@ def _weigh(
     by_figures = against_figures(text, statement.question, facts, rules)
     if by_figures and by_figures.verdict is Verdict.CONFLICT:
         return by_figures
+    if (
+        _YES.match(text)
+        and not statement.words
+        and beside
+        and (asked := false_premise(statement.question, beside.evidence, rules))
+    ):
+        return Finding(Verdict.CONFLICT, Reason.NUMBER, beside.evidence, f"它肯定了问题里的“{asked}”，与原文不同")
     if working.fault:
         rule_given = as_rule.evidence if as_rule.reason is Reason.NUMBER and not beside else ()
         return Finding(Verdict.CONFLICT, Reason.SUM, rule_given, working.fault)
@@ -67,7 +74,7 @@ def _weigh(
         return by_figures
     if rule := forbidding_rule(examined, rules):
         return Finding(Verdict.UNSUPPORTED, Reason.UNCONFIRMED, (rule.evidence,), "原文对这种情形有相反的规定")
-    if is_reworded and not (_YES.match(text) and _is_from_question(examined)):
+    if is_reworded and not (_is_from_question(examined) if _YES.match(text) else says_little(statement)):
         return replace(as_rule, reason=Reason.APPLIED)
     # Models are quick to agree. What is agreed to comes from the asker, so it needs the source's word as well.
     if _YES.match(text) and (statement.words or not beside or beside.verdict is not Verdict.SUPPORTED):

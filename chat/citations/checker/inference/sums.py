@@ -139,13 +139,16 @@ class Ledger:
         readings = [value]
         if value.unit == BARE:
             readings += [replace(value, unit="month"), replace(value, unit="day"), Quantity(value.value * 10_000, BARE)]
-            readings += [Quantity(abs(value.value - whole) * 100, "percent") for whole in (0, 1)]
+            wholes = (0, 1) if value.value <= 2 else (0,)  # 1.2 is a rise of 20%, but 4 is none of 300%
+            readings += [Quantity(abs(value.value - whole) * 100, "percent") for whole in wholes]
         if value.unit == "percent":
             readings.append(replace(value, value=value.value + 100))  # what is still owed of a rate of 300%
-        if any(
-            is_among(each, [*own, *self.in_passages]) or (own and is_derived(Goal(each), operands, len(own)))
-            for each in readings
-        ):
+        if any(is_among(each, [*own, *self.in_passages]) for each in readings):
+            return True
+        if own and any(is_derived(Goal(each), operands, len(own)) for each in readings):
+            # From a head count alone, any other small count is one step away.
+            heads = [each for each in own if each.unit == "one"]
+            working.is_guessed |= all(each.casual or is_among(each, heads) for each in own)
             return True
         working.is_guessed = True
         goals = (Goal(value, True), Goal(value, False))  # the width of a band, or two grants together

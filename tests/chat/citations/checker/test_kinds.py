@@ -60,7 +60,7 @@ def test_a_conclusion_brings_its_rule_if_the_model_gave_none():
 
 
 def test_a_conclusion_with_no_rule_at_all_is_not_shown():
-    assert check(FOUR_MONTHS, "可以。")[1] == ""
+    assert check("能办居住证吗？", "可以。")[1] == ""
 
 
 @pytest.mark.parametrize(
@@ -277,3 +277,59 @@ def test_a_sum_that_adds_up_does_not_carry_a_wrong_rule():
     question, passages = "我今年8月租的车位，从啥时候开始算？", (Passage(TITLE, "第一条", f"{rule}。"),)
     reply = f"{rule}{mark('第一条')}。缴费义务从取得车位使用权的次月开始，也就是从9月算起。"
     assert "次月" not in check(question, reply, passages)[1]
+
+
+QUALIFIED = (*PERMIT, Passage(TITLE, "第九条", "对符合办理条件的，可以当场办理。"))
+
+
+@pytest.mark.parametrize("question", [FOUR_MONTHS, "住了4个月能办居住证吗"])
+@pytest.mark.parametrize(
+    "reply", [f"{STAY}。所以您可以办理。", "您可以办理。", "住了4个月，有合法稳定就业，可以办理。"]
+)
+def test_a_wrong_conclusion_is_refuted_whether_or_not_it_names_its_rule(question, reply):
+    found, shown = check(question, reply, QUALIFIED)
+    assert found[-1] == ("conclusion", "conflict")
+    assert f"{STAY}{mark('第二条')}" in shown
+    assert "可以办理" not in shown
+
+
+@pytest.mark.parametrize("reply", ["还不能办理", "再住满2个月就够半年了"])
+def test_a_right_inference_that_names_no_rule_is_given_its_own(reply):
+    shown = check("住了4个月能办居住证吗", f"{reply}。")[1]
+    assert shown == f"{reply} [[AI建议]]。\n\n相关规定：{STAY}{mark('第二条')}。"
+
+
+FEE = f"补领、换领居住证，每证收取工本费二十元{mark('第十条')}。"
+
+
+@pytest.mark.parametrize(
+    ("question", "reply", "right", "wrong"),
+    [
+        ("我们3个人居住证都丢了，补领要多少钱", "一共要交{}元 [[AI建议]]。" + FEE + "20元 × 3 = 60元。", "60", "90"),
+        ("3月1日受理的居住证，最晚哪天发", f"最晚{{}}发放 [[AI建议]]。{ISSUE}。", "3月16日", "3月26日"),
+        ("2026年5月6日受理的，最晚哪天发", f"{ISSUE}。2026年5月6日 + 15天 = 2026年{{}}。", "5月21日", "5月25日"),
+    ],
+)
+def test_a_sum_is_redone_wherever_it_stands(question, reply, right, wrong):
+    passages = (*PERMIT, Passage(TITLE, "第十三条", "本办法自2025年3月1日起施行。"))
+    kept, refused = (check(question, reply.format(figure), passages)[1] for figure in (right, wrong))
+    assert right in kept
+    assert LEFT_OUT not in kept
+    assert wrong not in refused
+    assert "施行" not in kept + refused
+
+
+@pytest.mark.parametrize("count", [4, 7])
+def test_a_sum_with_another_head_count_is_not_confirmed(count):
+    found, _ = check("一家3口居住证都丢了，补领要多少钱", f"{FEE}20元 × {count} = {20 * count}元。")
+    assert found[-1][1] != "supported"
+
+
+@pytest.mark.parametrize(("asked", "is_kept"), [("三十天", False), ("十五天", True)])
+def test_a_yes_is_held_to_the_figure_that_was_asked_about(asked, is_kept):
+    assert check(f"居住证是不是{asked}才能办好", f"是的。{ISSUE}。")[1].startswith("是的") is is_kept
+
+
+@pytest.mark.parametrize("reply", ["根据现有资料，暂时无法确定。", "抱歉，我无法回答这个问题。"])
+def test_to_have_no_answer_is_not_covered(reply):
+    assert check(HOW_LONG, reply) == ([("not_covered", "unsupported")], reply)
