@@ -13,6 +13,8 @@ from django.db.models import Model
 from django.urls import get_resolver
 from procrastinate.contrib.django import app
 
+from chat.doors.api import api
+
 ROOT = Path(__file__).parents[2]
 RELEASED = tomllib.loads((Path(__file__).parent / "released" / "surface.toml").read_text())
 PYTHON = {f"{module}:{name}": shape for module, names in RELEASED["python"].items() for name, shape in names.items()}
@@ -110,3 +112,9 @@ def routes(patterns, prefix="/"):
 
 def test_the_routes_are_still_served():
     assert set(RELEASED["site"]["routes"]) <= set(routes(get_resolver().url_patterns))
+
+
+def test_the_operations_keep_their_ids():
+    paths = api.get_openapi_schema()["paths"]
+    ids = {f"{method} {path}": each["operationId"] for path in paths for method, each in paths[path].items()}
+    assert RELEASED["operations"].items() <= ids.items()

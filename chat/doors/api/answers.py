@@ -39,7 +39,12 @@ class SearchRequest(BaseModel):
     limit: int | None = Field(None, ge=1, le=MAX_RESULTS)
 
 
-@router.post("/apps/{app_id}/chat/llm", response={200: ChatResult, **ERRORS}, summary="提问")
+@router.post(
+    "/apps/{app_id}/chat/llm",
+    response={200: ChatResult, **ERRORS},
+    summary="提问",
+    operation_id="chat_api_answers_chat",
+)
 async def chat(request: KeyedRequest, app_id: str, body: ChatRequest) -> ChatResult | StreamingHttpResponse:
     """`stream` 为 true 时返回事件流：每核对完一段发一个 `delta`，最后的 `done` 带完整结果。"""
     exchange = await in_database(
@@ -71,13 +76,23 @@ async def chat_events(exchange: Exchange) -> AsyncGenerator[str, None]:
     yield event("done", chat_result(exchange).model_dump(mode="json"))
 
 
-@router.post("/apps/{app_id}/search", response={200: SearchResult, **ERRORS}, summary="检索条文")
+@router.post(
+    "/apps/{app_id}/search",
+    response={200: SearchResult, **ERRORS},
+    summary="检索条文",
+    operation_id="chat_api_answers_search",
+)
 async def search(request: KeyedRequest, app_id: str, body: SearchRequest) -> SearchResult:
     return await in_database(
         lambda: search_app(find_app(app_id, request.auth), body.query, body.limit or 10, site_url(request))
     )
 
 
-@router.post("/verify", response={200: VerifyResult, **ERRORS}, summary="逐句核对一段回答")
+@router.post(
+    "/verify",
+    response={200: VerifyResult, **ERRORS},
+    summary="逐句核对一段回答",
+    operation_id="chat_api_answers_verify",
+)
 async def verify(request: KeyedRequest, body: VerifyRequest) -> VerifyResult:
     return await verify_answer(body)

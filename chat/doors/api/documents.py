@@ -87,13 +87,23 @@ def validate(document: Document, fields: list[str]) -> None:
         raise Refusal(422, "；".join(f"{name}：{texts[0]}" for name, texts in error.message_dict.items())) from error
 
 
-@router.get("/documents/{document_id}", response={200: DocumentDetail, **ERRORS}, summary="读取文档")
+@router.get(
+    "/documents/{document_id}",
+    response={200: DocumentDetail, **ERRORS},
+    summary="读取文档",
+    operation_id="chat_api_documents_read_document",
+)
 async def read_document(request: KeyedRequest, document_id: int) -> DocumentDetail:
     """条文按阅读顺序排列，不论文档现在是否有效。草稿只有管理密钥能读取。"""
     return await in_database(lambda: detail(find_document(document_id, request.auth)))
 
 
-@router.get("/knowledge-bases/{slug}/documents", response={200: DocumentList, **ERRORS}, summary="列出文档")
+@router.get(
+    "/knowledge-bases/{slug}/documents",
+    response={200: DocumentList, **ERRORS},
+    summary="列出文档",
+    operation_id="chat_api_documents_list_documents",
+)
 async def list_documents(request: KeyedRequest, slug: str, listing: Query[Listing]) -> DocumentList:
     def page() -> DocumentList:
         documents = managed_knowledge_base(slug, request.auth).documents.order_by("pk")
@@ -107,7 +117,10 @@ async def list_documents(request: KeyedRequest, slug: str, listing: Query[Listin
 
 
 @router.post(
-    "/knowledge-bases/{slug}/documents", response={200: UploadResult, 202: UploadResult, **ERRORS}, summary="上传文档"
+    "/knowledge-bases/{slug}/documents",
+    response={200: UploadResult, 202: UploadResult, **ERRORS},
+    summary="上传文档",
+    operation_id="chat_api_documents_upload_document",
 )
 async def upload_document(
     request: KeyedRequest,
@@ -155,7 +168,12 @@ async def upload_document(
     return Status(202 if upload.is_pending else 200, result)
 
 
-@router.get("/uploads/{upload_id}", response={200: UploadResult, **ERRORS}, summary="查询导入结果")
+@router.get(
+    "/uploads/{upload_id}",
+    response={200: UploadResult, **ERRORS},
+    summary="查询导入结果",
+    operation_id="chat_api_documents_read_upload",
+)
 async def read_upload(request: KeyedRequest, upload_id: int) -> UploadResult:
     def find() -> UploadResult:
         require_manager(request.auth)
@@ -167,13 +185,23 @@ async def read_upload(request: KeyedRequest, upload_id: int) -> UploadResult:
     return await in_database(find)
 
 
-@router.patch("/documents/{document_id}", response=CHANGED, summary="修改、发布或撤回文档")
+@router.patch(
+    "/documents/{document_id}",
+    response=CHANGED,
+    summary="修改、发布或撤回文档",
+    operation_id="chat_api_documents_update_document",
+)
 async def update_document(request: KeyedRequest, document_id: int, body: Changes) -> DocumentDetail:
     """只修改给出的项。要更换正文，请上传新版本。"""
     return await in_database(change, document_id, body, request.auth)
 
 
-@router.delete("/documents/{document_id}", response=CHANGED, summary="撤回文档")
+@router.delete(
+    "/documents/{document_id}",
+    response=CHANGED,
+    summary="撤回文档",
+    operation_id="chat_api_documents_withdraw_document",
+)
 async def withdraw_document(request: KeyedRequest, document_id: int) -> DocumentDetail:
     """文档仍然保留，可以重新发布。被它取代的旧版本会恢复生效。"""
     return await in_database(change, document_id, Changes(status="withdrawn"), request.auth)

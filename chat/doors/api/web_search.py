@@ -15,6 +15,11 @@ class WebSearchRequest(BaseModel):
     query: str = Field(min_length=1, max_length=MAX_QUESTION_LENGTH)
 
 
-@router.post("/web-search", response={200: WebResult, **ERRORS}, summary="搜索官方网站并总结")
+@router.post(
+    "/web-search",
+    response={200: WebResult, **ERRORS},
+    summary="搜索官方网站并总结",
+    operation_id="chat_api_web_web_search",
+)
 async def web_search(request: KeyedRequest, body: WebSearchRequest) -> WebResult:
     return await search_web(body.query)
