@@ -26,10 +26,10 @@ class Draft:
     pieces: list[Piece] = field(default_factory=list)
     claims: list[Claim] = field(default_factory=list)  # the model's
     quotations: list[Claim] = field(default_factory=list)  # the server's, where it quotes instead
-    options: list[Option] = field(default_factory=list)
-    memory: Memory = field(default_factory=Memory)
     message: Message = field(default_factory=Message)  # saved only when the answer is kept
     started: float = field(default_factory=time.monotonic)
+    options: list[Option] = field(default_factory=list)
+    memory: Memory = field(default_factory=Memory)
 
     def rest_on(self, found: Found) -> None:
         self.passages, self.grounds = list(found.passages), found.grounds

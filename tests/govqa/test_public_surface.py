@@ -1,5 +1,6 @@
 """What a release offered to programs is still there. It is listed in released/surface.toml."""
 
+import dataclasses
 import hashlib
 import inspect
 import re
@@ -13,7 +14,9 @@ from django.db.models import Model
 from django.urls import get_resolver
 from procrastinate.contrib.django import app
 
+from chat.answering.draft import Delta, Draft
 from chat.doors.api import api
+from chat.exchange import Exchange
 
 ROOT = Path(__file__).parents[2]
 RELEASED = tomllib.loads((Path(__file__).parent / "released" / "surface.toml").read_text())
@@ -65,6 +68,13 @@ def test_a_name_keeps_its_path_and_parameters(path):
         assert inspect.iscoroutinefunction(found) == (kind == "async ")
         assert inspect.isasyncgenfunction(found) == (kind == "async generator ")
         assert broken_calls(bracket + parameters, found) == []
+
+
+@pytest.mark.parametrize("result", [Exchange, Draft, Delta])
+def test_a_result_keeps_its_fields(result):
+    released = RELEASED["fields"][result.__name__]
+    assert [each.name for each in dataclasses.fields(result)][: len(released)] == released
+    assert all(hasattr(result, name) for name in RELEASED["properties"].get(result.__name__, []))
 
 
 def test_the_models_keep_their_paths():
