@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
 from functools import cache
+from pathlib import PurePath
 from typing import Literal
 
 from django.contrib.auth.models import User
@@ -20,7 +21,7 @@ from knowledge.items.report import Report
 from knowledge.models import Article, Document, KnowledgeBase
 from knowledge.outline.structure import Outline, UnreadableFile
 from knowledge.publishing import publish
-from knowledge.recognising import by_bytes, by_words, is_same_title, recognise, remember
+from knowledge.recognising import by_bytes, by_words, digest_originals, is_same_title, recognise, remember
 from knowledge.regions import ensure_region
 from knowledge.search import index_articles
 from knowledge.text.spelling import squeeze
@@ -28,6 +29,7 @@ from knowledge.versions import inherit_region, lock_knowledge_base, namesakes, o
 
 PLACE = re.compile(r"\w{2,12}?(?:省|市|县|(?<![社小园地])区|自治州)")
 UNDECIDED = "知识库里已有同名的文档，但无法判断这份文件是不是它的新版本。已存为草稿，请在后台确认。"
+HELD_AS_TABLE = "这份事项目录以前已作为普通文档导入。要按事项回答和更新，请先撤回或删除那份文档，再导入一次。"
 REREAD = "重新读取的结果与上次不同，已存为新版本的草稿。后台对正文和文档信息做过的修改不会带过来，请对比后再发布。"
 
 
@@ -61,25 +63,47 @@ def import_file(
     """
     file = Incoming(data, name, progress, is_rehearsal=dry_run)
     hints: list[str] = []
-    try:
-        export = read_export(data, name, hints)
-        with rehearsal(knowledge_base) if dry_run else nullcontext(knowledge_base) as base:
-            if not export:
-                result = import_incoming(base, file, official_url, as_draft=as_draft, reread=reread)
-                result = replace(result, warnings=[*result.warnings, *hints])
-                is_rolled_back = dry_run and result.status == "imported"
-                return replace(result, document=None, published=False) if is_rolled_back else result
-            dry_run |= preview_items
-            options = {
-                "as_draft": as_draft and not preview_items,
-                "withdraw_missing": withdraw_missing,
-                "dry_run": dry_run,
-            }
-            done = import_export(base, export, user=user, progress=progress, **options)
-    except UnreadableFile as error:
-        return ImportResult("failed", error=str(error))
-    status: Literal["imported", "unchanged"] = "imported" if done.has_changes else "unchanged"
-    return ImportResult(status, warnings=done.warnings, items=done.report, published=done.published)
+    with rehearsal(knowledge_base) if dry_run else nullcontext(knowledge_base) as base:
+        try:
+            export = read_export(data, name, hints)
+            if export and is_held_as_table(base, file):
+                hints.append(HELD_AS_TABLE)
+            elif export:
+                options = {
+                    "as_draft": as_draft and not preview_items,
+                    "withdraw_missing": withdraw_missing,
+                    "dry_run": dry_run or preview_items,
+                }
+                done = import_export(base, export, user=user, progress=progress, **options)
+                warnings = [*earlier_tables(base, file), *done.warnings]
+                status: Literal["imported", "unchanged"] = "imported" if done.has_changes else "unchanged"
+                return ImportResult(status, warnings=warnings, items=done.report, published=done.published)
+        except UnreadableFile as error:
+            hints.append(f"这个文件像是事项目录，但无法按事项导入，所以按普通文档处理。{error}")
+        try:
+            result = import_incoming(base, file, official_url, as_draft=as_draft, reread=reread)
+        except UnreadableFile as error:
+            return ImportResult("failed", error=str(error))
+    result = replace(result, warnings=[*result.warnings, *hints])
+    return replace(result, document=None, published=False) if dry_run and result.status == "imported" else result
+
+
+def is_held_as_table(knowledge_base: KnowledgeBase, file: Incoming) -> bool:
+    """A catalogue that was imported as an ordinary document stays one until staff withdraw or delete it."""
+    digest_originals(knowledge_base)
+    return knowledge_base.documents.filter(files__digest=file.digest).exclude(status=Document.Status.WITHDRAWN).exists()
+
+
+def earlier_tables(knowledge_base: KnowledgeBase, file: Incoming) -> list[str]:
+    """Warnings only: two districts' exports may share a file name."""
+    stem = PurePath(file.name).stem
+    documents = knowledge_base.documents.in_force().filter(item=None, original_name__startswith=stem)
+    return [
+        f"以前从“{each.original_name}”导入的普通文档《{each.title}》（编号 {each.pk}）仍在用于回答。"
+        "如果它是这份目录的旧版，请撤回或删除它。"
+        for each in documents.order_by("pk")
+        if stem and PurePath(each.original_name).stem == stem
+    ]
 
 
 @contextmanager

@@ -7,11 +7,12 @@ from django.core.management import call_command
 
 import govqa.demo
 from knowledge.editing import save_article
-from knowledge.importing import import_file
+from knowledge.importing import import_file, import_incoming
+from knowledge.incoming import Incoming
 from knowledge.items.editing import move_to_region, save_item
 from knowledge.items.vectors import item_vectors
 from knowledge.models import Article, Document, KnowledgeBase, Region, ServiceItem
-from knowledge.publishing import withdraw
+from knowledge.publishing import delete_document, withdraw
 from knowledge.regions import ensure_region
 from knowledge.search.index.indexing import is_behind
 from tests.knowledge.items.exports import ROWS, as_csv, bring, counts, fields, item, row, table
@@ -146,6 +147,50 @@ def test_a_killed_import_shows_nothing_and_is_finished_by_the_next(base):
 def test_a_catalogue_with_no_codes_is_a_document_with_a_warning(base):
     result = bring(base, without("实施编码", ROWS))
     assert result.document and not result.items and "没有实施编码" in result.warnings[-1]
+
+
+@pytest.mark.parametrize(
+    ("rows", "cause"),
+    [
+        ([row("", "护照办理"), row("", "签注")], "没有编码"),
+        ([row("1.2E+20", "护照办理")], "Excel"),
+        ([row("A1", "护照办理", "鼓楼区")], "有几个区划都叫"),
+    ],
+)
+def test_a_catalogue_that_gives_no_item_is_a_document_with_a_warning(base, rows, cause):
+    for path in ("南京市鼓楼区", "福州市鼓楼区"):
+        ensure_region(path)
+    result = bring(base, rows)
+    assert result.published and not result.items and "护照办理" in result.document.articles.get().text
+    assert "按普通文档" in result.warnings[-1] and cause in result.warnings[-1]
+    assert bring(base, rows).status == "unchanged"
+
+
+@pytest.fixture
+def old_table(base):
+    """As a release without service items stored it, with no digest."""
+    document = import_incoming(base, Incoming(as_csv(table()), "目录.csv"), "", as_draft=False).document
+    document.files.all().delete()
+    return document
+
+
+@pytest.mark.parametrize("remove", [withdraw, delete_document])
+def test_a_catalogue_held_as_a_table_is_unchanged_until_staff_remove_it(base, old_table, remove):
+    for options in ({"dry_run": True}, {"preview_items": True}, {}):
+        result = bring(base, **options)
+        assert (result.status, result.document, result.items) == ("unchanged", old_table, None)
+        assert "撤回或删除" in result.warnings[0] and in_force() == [None]
+    remove(old_table)
+    result = bring(base)
+    assert (counts(result), result.warnings, in_force()) == ({"added": 3}, [], ["A1", "A2", "B1"])
+    assert bring(base).status == "unchanged"
+
+
+@pytest.mark.parametrize(("name", "is_named"), [("目录.csv", True), ("目录.txt", True), ("目.csv", False)])
+def test_a_changed_export_names_the_table_that_is_still_in_force(base, old_table, name, is_named):
+    result = import_file(base, as_csv(table(ROWS[:2])), name)
+    assert counts(result) == {"added": 2}
+    assert [f"《目录》（编号 {old_table.pk}）" in each for each in result.warnings] == [True] * is_named
 
 
 def test_a_document_is_no_version_of_an_item(base):
