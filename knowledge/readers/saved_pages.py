@@ -23,15 +23,20 @@ _MOST_TAGS = 1_000_000
 def read_web_page(data: bytes) -> Content:
     check_elements(data.count(b"<"), _MOST_TAGS)
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
+    # Sites cut any number of headlines short, in the middle of a character.
+    source = decoded(data).checked(any_loss=True)
     # Pages go on after </body> and </html>, where the parser would stop.
-    source = re.sub(r"(?i)</(body|html)\s*>|<!\[(if[^\]>]{0,80}|endif)\]>", "", decoded(data).text)
+    source = re.sub(r"(?i)</(body|html)\s*>|<!\[(if[^\]>]{0,80}|endif)\]>", "", source)
     root = etree.fromstring(source.replace("\x00", "").encode("utf-8", "ignore"), parser)
     if root is None:
         return Content([])
     declared = [meta.get("content") for meta in root.iter("meta") if meta.get("name", "").lower() == "articletitle"]
     title = next(filter(None, declared), root.findtext(".//title") or "").strip()
     prune(root, title)
-    return Content(_blocks(root), title)
+    content = Content(_blocks(root), title)
+    if any("\ufffd" in text for text in root.itertext()):
+        content.warnings.append("网页里有残缺的字符，显示为“\ufffd”。请对照原网页核对。")
+    return content
 
 
 def read_web_archive(data: bytes) -> Content:

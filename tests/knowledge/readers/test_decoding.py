@@ -50,3 +50,51 @@ def test_a_text_with_a_cut_character_is_read_with_a_warning(encoding):
 def test_a_text_that_would_lose_words_is_refused(data):
     with pytest.raises(UnreadableFile, match="编码无法识别"):
         read(data)
+
+
+ENGLISH = "The applicant’s fee is £20. Processing takes 3–5 working days."
+
+
+def page(text, declared=""):
+    return f"<html><meta charset={declared}><title>Guide</title><p>{text}</p>"
+
+
+@pytest.mark.parametrize("declared", ["windows-1252", "ISO-8859-1", "utf-8"])
+def test_a_western_page_is_read_exactly(declared):
+    outline = read(page(ENGLISH, declared).encode("cp1252"))
+    assert [each.text for each in outline.articles] == [ENGLISH]
+
+
+def test_a_western_apostrophe_makes_no_chinese_character():
+    assert decode("The applicant’s fee".encode("cp1252")) == "The applicant’s fee"
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        page(ENGLISH).encode("cp1252"),
+        page("Opłata wynosi 20 zł.", "windows-1250").encode("cp1250"),
+        page(BODY).encode("utf-16-le"),
+        page(BODY).encode("utf-16-be"),
+        page("你好").encode("utf-16-le"),
+        "\n".join(RULE).encode("utf-16-le"),
+        "申請人應當攜帶身份證到派出所辦理，工本費為二十元，十五個工作日內辦結。".encode("big5"),
+        page("申請人應當攜帶身份證到派出所辦理，工本費為二十元，十五個工作日內辦結。", "big5").encode("big5"),
+    ],
+    ids=range(8),
+)
+def test_another_encoding_is_refused(data):
+    with pytest.raises(UnreadableFile, match="另存为 UTF-8"):
+        read(data)
+
+
+def test_a_rare_name_in_user_defined_characters_is_no_other_encoding():
+    assert decode("联系人：王\ue000\ue001".encode("gb18030")) == "联系人：王\ue000\ue001"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "gbk"])
+@pytest.mark.parametrize("wrap", [str, page])
+@pytest.mark.parametrize("numbers", ["3|5", "三|五", "1.|5"])
+def test_a_broken_character_never_joins_two_numbers(encoding, wrap, numbers):
+    outline = read(wrap(f"办理居住证需要{numbers}个工作日。").encode(encoding).replace(b"|", b"\xff"))
+    assert numbers.replace("|", "\ufffd") in outline.articles[0].text and "残缺的字符" in outline.warnings[0]
