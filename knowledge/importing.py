@@ -18,8 +18,9 @@ from knowledge.items.exports import read_export
 from knowledge.items.importing import import_export
 from knowledge.items.place_names import UnclearRegion
 from knowledge.items.report import Report
-from knowledge.models import Article, Document, KnowledgeBase
-from knowledge.outline.structure import Outline, UnreadableFile
+from knowledge.models import Article, Document, KnowledgeBase, Region
+from knowledge.outline.faq_scopes import UnreadLimits
+from knowledge.outline.structure import Outline, OutlinedArticle, UnreadableFile
 from knowledge.publishing import publish
 from knowledge.recognising import by_bytes, by_words, digest_originals, is_same_title, recognise, remember
 from knowledge.regions import ensure_region
@@ -145,16 +146,8 @@ def store(knowledge_base: KnowledgeBase, file: Incoming, official_url: str, rere
 
 
 def create(knowledge_base: KnowledgeBase, outline: Outline, file: Incoming, official_url: str) -> Document:
-    region_of = cache(ensure_region)
-    try:  # before the original is written, which no rollback would remove
-        # An entry for several regions is stored once for each.
-        entries = [
-            (article, region)
-            for article in outline.articles
-            for region in dict.fromkeys(region_of(path) if path else None for path in article.scope.regions or [""])
-        ]
-    except UnclearRegion as error:
-        raise UnreadableFile(f"适用区域不明确：{error}。") from error
+    limits = UnreadLimits()
+    entries = list(with_regions(outline.articles, limits))
     document = Document.objects.create(
         knowledge_base=knowledge_base,
         title=outline.title,
@@ -168,6 +161,7 @@ def create(knowledge_base: KnowledgeBase, outline: Outline, file: Incoming, offi
         original="" if file.is_rehearsal else ContentFile(file.data, "original"),
         original_name=file.name,
         consultation=outline.consultation,
+        warnings=limits.warnings(),
         importing=True,
     )
     Article.objects.bulk_create(
@@ -186,6 +180,27 @@ def create(knowledge_base: KnowledgeBase, outline: Outline, file: Incoming, offi
         for position, (article, region) in enumerate(entries, 1)
     )
     return document
+
+
+def with_regions(
+    articles: list[OutlinedArticle], limits: UnreadLimits
+) -> Iterator[tuple[OutlinedArticle, Region | None]]:
+    """An entry for several regions comes once for each."""
+
+    @cache
+    def regions_of(paths: tuple[str, ...]) -> list[Region | None]:
+        with transaction.atomic():  # all or none
+            return list(dict.fromkeys(ensure_region(path, warily=True) for path in paths)) or [None]
+
+    for article in articles:
+        try:
+            regions = regions_of(article.scope.regions)
+        except UnclearRegion as error:
+            limits.add(article.clause, str(error))
+            named = "、".join(article.scope.regions).replace("/", "")
+            yield replace(article, text=f"{article.text}\n适用区域：{named}"), None
+        else:
+            yield from ((article, region) for region in regions)
 
 
 def unchanged(document: Document) -> ImportResult:
@@ -213,7 +228,7 @@ def place(document: Document, outline: Outline, as_draft: bool) -> ImportResult:
         holds.append("这是征求意见稿或草案，还不是正式规定，已存为草稿。")
     if outline.scanned:
         holds.append("文字由扫描件识别而来，已存为草稿，请对照原件校对后再发布。")
-    document.warnings = [*outline.warnings, *holds]
+    document.warnings = [*outline.warnings, *document.warnings, *holds]
     if document.expires_on and document.expires_on < timezone.localdate():
         document.warnings.append(f"这份文件的有效期到 {document.expires_on} 为止，已经过期，不会用于回答。")
     document.importing = False

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from django.db import connection, transaction
 
-from knowledge.items.place_names import UnclearRegion, level_of, paths_of, short_name
+from knowledge.items.place_names import UnclearRegion, is_plainly_a_place, level_of, paths_of, short_name
 from knowledge.items.words import WORDS
 from knowledge.models import Article, Document, Region
 from knowledge.text.spelling import simplified
@@ -91,17 +91,20 @@ def regions_in(text: str, knowledge_base_ids: Sequence[int] = ()) -> list[Region
 
 
 @transaction.atomic
-def ensure_region(path: str) -> Region:
-    """The last place of 广东省广州市天河区 or 广东省/广州市/天河区, created with those above it where they are new."""
+def ensure_region(path: str, *, warily: bool = False) -> Region:
+    """The last place of 广东省广州市天河区 or 广东省/广州市/天河区, created with those above it where they are new.
+
+    `warily` is for free text: only what is plainly a place is created.
+    """
     paths = paths_of(path)
     if len(paths) != 1:
         raise UnclearRegion(f"“{path}”不是一个区划的名称")
     [names] = paths
     lock_regions()
     regions = all_regions()
-    region = _ensure(regions, names[:1], None)
+    region = _ensure(regions, names[:1], None, warily)
     for depth in range(2, len(names) + 1):
-        region = _ensure(regions, names[:depth], region)
+        region = _ensure(regions, names[:depth], region, warily)
     return region
 
 
@@ -111,7 +114,7 @@ def lock_regions() -> None:
         cursor.execute("SELECT pg_advisory_xact_lock(hashtext('knowledge.regions'))")
 
 
-def _ensure(regions: list[Region], names: Sequence[str], above: Region | None) -> Region:
+def _ensure(regions: list[Region], names: Sequence[str], above: Region | None, warily: bool) -> Region:
     path, name = "/".join(names), names[-1]
     if known := next((region for region in regions if path in region.paths), None):
         return known
@@ -127,6 +130,8 @@ def _ensure(regions: list[Region], names: Sequence[str], above: Region | None) -
         called = [region for region in called if above in region.lineage()[1:]] or loose
     if len(called) > 1:
         raise UnclearRegion(f"有几个区划都叫“{name}”，请写明它的上级，例如“{called[0].full_name}”")
+    if warily and not called and not is_plainly_a_place(name, has_above=bool(above)):
+        raise UnclearRegion(f"“{name}”不是已有的区划，也不是区划的全称")
     region = called[0] if called else Region(name=name, level=level)
     region.parent = region.parent or above
     region.paths.append(path)

@@ -20,7 +20,7 @@ _GOES_ON = rf"(?<=[镇乡])[市区县]|(?:{_SUFFIX})$|街道"
 _PART = re.compile(rf"(?:\w县|\w{{2,}}?(?:{_SUFFIX}))(?!{_GOES_ON})|.+")
 _SHORT = re.compile(rf"(\w{{2,}}?)(?:壮族|回族|维吾尔)?(?:{_SUFFIX})")
 _EVERYWHERE = re.compile("|".join(WORDS["regions"]["everywhere"]))
-_NO_PLACE = re.compile(r"^[ -~]+$|^除|[以除]外|^外$|^不含")
+_NO_PLACE = re.compile("|".join(WORDS["regions"]["no_place"]))
 _OWN_LEVEL = re.compile(r"(?:\([省市区县]?本级\)|(?:(?<=[省市区县])[省市区县])?本级)$|市辖区")
 
 
@@ -60,6 +60,11 @@ def _may_hold(outer: str, inner: str, *, is_listed: bool) -> bool:
 
 def _stated_level(name: str) -> str | None:
     return next((level for level, suffix in _LEVELS.items() if re.search(f"(?:{suffix})$", name)), None)
+
+
+def is_plainly_a_place(name: str, *, has_above: bool) -> bool:
+    """天河区 is. 天河 might be any word, and 城区 is a district only after its city."""
+    return bool(_stated_level(name) and (has_above or _SHORT.fullmatch(name) or re.fullmatch(r"\w县", name)))
 
 
 def level_of(name: str, above: str | None) -> str:

@@ -2,7 +2,11 @@
 
 import calendar
 import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from datetime import date, timedelta
+from functools import partial
+from typing import TypeVar
 
 from knowledge.items.fields import is_gap
 from knowledge.items.place_names import paths_of
@@ -10,18 +14,51 @@ from knowledge.outline.dates import parse_date
 from knowledge.outline.structure import Scope
 from knowledge.outline.words import any_of
 
+T = TypeVar("T")
+
 _OPEN_ENDED = re.compile(rf"{any_of('open_dates')}|(?:2[2-9]|[3-9][0-9])[0-9]{{2}}[年./-].*")
 _MONTH = re.compile(r"((?:19|20)[0-9]{2})[年./-](1[0-2]|0?[1-9])月?")
 _YEAR_LAST = re.compile(r"([0-9]{1,2})[./-]([0-9]{1,2})[./-]([0-9]{4})\b.*")
 _EXCEL_EPOCH = date(1899, 12, 30)
 
 
-def scope_of(region: str, start: str, end: str) -> Scope:
-    """Raises ValueError, with the cause in Chinese, for what can't be read or could be read in two ways."""
-    scope = Scope(tuple("/".join(path) for path in paths_of(region)), _day(start, False), _day(end, True))
-    if scope.effective_on and scope.expires_on and scope.expires_on < scope.effective_on:
-        raise ValueError("失效时间早于生效时间")
-    return scope
+@dataclass
+class UnreadLimits:
+    """Limits that can't be enforced stay in their entries' text, where citizens see them. Staff are told why."""
+
+    questions: dict[str, list[str]] = field(default_factory=dict)  # by cause
+
+    def add(self, question: str, cause: str) -> None:
+        self.questions.setdefault(cause, []).append(f"“{question[:30]}”")
+
+    def warnings(self) -> list[str]:
+        return [
+            f"问答{''.join(named[:10])}{f'等{len(named)}条' * (len(named) > 10)}：{cause}。"
+            "已把原文附在答案后面，回答时不按它筛选。"
+            for cause, named in self.questions.items()
+        ]
+
+
+def scope_of(region: str, start: str, end: str) -> tuple[Scope, dict[str, str]]:
+    """The limits that can be read in just one way; and each of the others as a line of text, with the cause."""
+    unread: dict[str, str] = {}
+
+    def read(label: str, text: str, reader: Callable[[str], T]) -> T | None:
+        try:
+            return reader(text)
+        except ValueError as error:
+            unread[f"{label}：{text}"] = str(error)
+            return None
+
+    paths = read("适用区域", region, paths_of) or []
+    first, last = (
+        read("生效时间", start, partial(_day, is_end=False)),
+        read("失效时间", end, partial(_day, is_end=True)),
+    )
+    if first and last and last < first:
+        unread[f"生效时间：{start}\n失效时间：{end}"] = "失效时间早于生效时间"
+        first = last = None
+    return Scope(tuple("/".join(path) for path in paths), first, last), unread
 
 
 def _day(text: str, is_end: bool) -> date | None:

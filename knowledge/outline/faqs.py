@@ -4,7 +4,7 @@ import re
 
 from knowledge.outline.blocks import Cell, Table, distinct
 from knowledge.outline.cleaning import squeeze
-from knowledge.outline.faq_scopes import scope_of
+from knowledge.outline.faq_scopes import UnreadLimits, scope_of
 from knowledge.outline.structure import OutlinedArticle, Scope
 from knowledge.outline.unwrapping import one_line
 from knowledge.outline.words import any_of
@@ -42,10 +42,11 @@ def faq_entries(table: Table, warnings: list[str]) -> list[OutlinedArticle] | No
     extras = {
         index: cell.text for index, cell in enumerate(header) if index not in known and _is_for_citizens(cell.text)
     }
-    entries: dict[tuple[Cell, Scope], OutlinedArticle] = {}
+    entries: dict[tuple[Cell, Scope, tuple[tuple[str, str], ...]], OutlinedArticle] = {}
     answers: set[Cell] = set()
     incomplete: list[str] = []
     disabled = 0
+    limits = UnreadLimits()
     for row in table.rows[top:]:
         cells = {kind: [row[i] for i in places if i < len(row) and row[i].text] for kind, places in columns.items()}
         if is_faq_header([cell.text for cell in row]):
@@ -54,20 +55,25 @@ def faq_entries(table: Table, warnings: list[str]) -> list[OutlinedArticle] | No
             incomplete.append(one_line((cells["question"] or distinct(row))[0].text)[:30])
         elif any(_DISABLED.fullmatch(cell.text) for cell in cells["status"]):
             disabled += 1
-        elif scope := _scope(cells, warnings):
+        else:
             question = cells["question"][0]
-            lines = [cell.text for cell in cells["answer"] if (question, scope) not in entries or cell not in answers]
+            scope, unclear = _scope(cells)
+            key = (question, scope, tuple(unclear.items()))
+            lines = [cell.text for cell in cells["answer"] if key not in entries or cell not in answers]
             lines += [
                 f"{name}：{row[index].text}" for index, name in extras.items() if index < len(row) and row[index].text
             ]
             answers.update(cells["answer"])
             # A question merged over several rows is one entry.
             chapter = one_line(cells["category"][0].text) if cells["category"] else ""
-            entry = entries.setdefault(
-                (question, scope), OutlinedArticle(one_line(question.text), "", chapter, scope=scope)
-            )
+            entry = entries.setdefault(key, OutlinedArticle(one_line(question.text), "", chapter, scope=scope))
             entry.text = "\n".join(filter(None, [entry.text, *lines]))
             entry.phrasings += dict.fromkeys(part for cell in cells["phrasing"] for part in split_phrasings(cell.text))
+    for (*_, unclear_lines), entry in entries.items():
+        for line, cause in unclear_lines:
+            entry.text += f"\n{line}"
+            limits.add(entry.clause, cause)
+    warnings += limits.warnings()
     if incomplete:
         warnings.append(f"有{len(incomplete)}行缺少问题或答案，没有导入，例如“{incomplete[0]}”。")
     if disabled:
@@ -79,14 +85,9 @@ def faq_entries(table: Table, warnings: list[str]) -> list[OutlinedArticle] | No
     return list(entries.values())
 
 
-def _scope(cells: dict[str, list[Cell]], warnings: list[str]) -> Scope | None:
-    """An entry whose limits can't be read is left out: it might be told to the wrong people."""
+def _scope(cells: dict[str, list[Cell]]) -> tuple[Scope, dict[str, str]]:
     start, end = (cells[kind][0].text if cells[kind] else "" for kind in ("start", "end"))
-    try:
-        return scope_of("/".join(cell.text for cell in cells["region"]), start, end)
-    except ValueError as error:
-        warnings.append(f"问答“{one_line(cells['question'][0].text)[:30]}”没有导入：{error}。")
-        return None
+    return scope_of("/".join(cell.text for cell in cells["region"]), start, end)
 
 
 def _is_for_citizens(column: str) -> bool:
