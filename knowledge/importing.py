@@ -80,6 +80,9 @@ def import_file(
                 status: Literal["imported", "unchanged"] = "imported" if done.has_changes else "unchanged"
                 return ImportResult(status, warnings=warnings, items=done.report, published=done.published)
         except UnreadableFile as error:
+            # Beside items it is a damaged export, whose rows must not answer as a table.
+            if base.documents.filter(item__isnull=False).exists() and not is_held_as_table(base, file):
+                return ImportResult("failed", error=str(error))
             hints.append(f"这个文件像是事项目录，但无法按事项导入，所以按普通文档处理。{error}")
         try:
             result = import_incoming(base, file, official_url, as_draft=as_draft, reread=reread)

@@ -166,6 +166,13 @@ def test_a_catalogue_that_gives_no_item_is_a_document_with_a_warning(base, rows,
     assert bring(base, rows).status == "unchanged"
 
 
+def test_beside_items_a_damaged_export_is_refused(base):
+    bring(base)
+    result = bring(base, [row("1.2E+20", "护照办理")])
+    assert (result.status, in_force()) == ("failed", ["A1", "A2", "B1"])
+    assert "Excel" in result.error
+
+
 @pytest.fixture
 def old_table(base):
     """As a release without service items stored it, with no digest."""
