@@ -83,7 +83,7 @@ def _weigh(
 
 
 def _opens_with_another_condition(examined: Examined) -> bool:
-    """从次月开始，也就是从9月算起 adds up, but from a rule that the source does not have."""
+    """A sum may add up, and yet start from a month or a case that the source does not give."""
     finding, opening = examined.finding, examined.statement.clauses[:1]
     is_a_rule = not any(stated_values(clause.text) for clause in opening)
     return finding.verdict is Verdict.CONFLICT and finding.reason is Reason.CONDITION and is_a_rule

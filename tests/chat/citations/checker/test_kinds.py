@@ -273,9 +273,9 @@ def test_the_default_prompts_own_example_passes_whole():
 
 
 def test_a_sum_that_adds_up_does_not_carry_a_wrong_rule():
-    rule = "车位使用费的缴费义务发生时间为取得车位使用权的当月"
-    question, passages = "我今年8月租的车位，从啥时候开始算？", (Passage(TITLE, "第一条", f"{rule}。"),)
-    reply = f"{rule}{mark('第一条')}。缴费义务从取得车位使用权的次月开始，也就是从9月算起。"
+    rule = "护理补贴的发放时间为审核通过的当月"
+    question, passages = "我3月审核通过的，补贴哪个月发？", (Passage(TITLE, "第一条", f"{rule}。"),)
+    reply = f"{rule}{mark('第一条')}。护理补贴在审核通过的次月发放，所以您4月能领到。"
     assert "次月" not in check(question, reply, passages)[1]
 
 
