@@ -8,7 +8,7 @@ from chat.answering.matters.copies import Copies, copies_for
 from chat.answering.matters.fields import THE_REST, Item
 from chat.answering.matters.menus import MOST_OPTIONS, NEEDS_REGION, region_menu
 from chat.answering.matters.subject import Subject
-from chat.answering.matters.words import pattern
+from chat.answering.matters.words import is_bare
 from chat.answering.notices import ways_to_a_person
 from chat.answering.searching import copy_of
 from chat.answering.values import Found, Paragraph, Question
@@ -26,8 +26,7 @@ def item_grounds(question: Question, subject: Subject) -> Found:
     if not copies.every:
         return Found(question.text, missing=GONE)
     request = replace(subject.request, item_ids=tuple(item.document.pk for item in copies.every))
-    is_general = not request.fields and not pattern("errand").search(request.question)
-    if is_general and any(item.has_in_its_faq(request.question) for item in copies.possible):
+    if is_bare(request) and any(item.has_in_its_faq(request.question) for item in copies.possible):
         request = replace(request, fields=(Field.FAQ.value,))
     memory = _memory_of(request, subject)
     title, region = copies.every[0].document.title, subject.place.region

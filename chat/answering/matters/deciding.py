@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from chat.answering.choosing import Action
 from chat.answering.matters.menus import MOST_OPTIONS, STILL_UNSURE, matter_menu, option_for, question_menu
 from chat.answering.matters.subject import Subject
-from chat.answering.matters.words import pattern
+from chat.answering.matters.words import is_bare
 from chat.models.memory import Asking, Memory, Menu
 from knowledge.items.finding import Candidate, Certainty, Matter
 
@@ -33,8 +33,7 @@ def local_shortlist(matter: Matter, memory: Memory) -> Shortlist:
 
 def decide(subject: Subject, shortlist: Shortlist) -> Subject:
     request, candidates, waiting = subject.request, shortlist.candidates, subject.open_menu
-    is_bare = not request.fields and not pattern("errand").search(request.question)
-    if waiting and is_bare and (waiting.asking is Asking.ANYTHING or _overlap(waiting, candidates)):
+    if waiting and is_bare(request) and (waiting.asking is Asking.ANYTHING or _overlap(waiting, candidates)):
         request = replace(request, fields=waiting.request.fields)
     if shortlist.action is Action.NONE:
         return replace(subject, related=tuple(option_for(each, request) for each in candidates))

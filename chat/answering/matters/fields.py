@@ -4,12 +4,10 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from chat.answering.matters.words import pattern
+from chat.answering.matters.words import matter_of, pattern
 from knowledge.items.fields import AMOUNT, Field, is_gap
 from knowledge.models import Article, Document, Region
-from knowledge.search.question.aspects import read_aspects
 from knowledge.search.question.matter import particulars
-from knowledge.search.question.query import read_query
 from knowledge.text.spelling import normalize
 
 CARD = (Field.CONDITIONS, Field.MATERIALS, Field.TIME, Field.PLACE, Field.PHONE, Field.LINK)
@@ -53,7 +51,7 @@ class Item:
         if Field.FAQ not in self.listed:
             return False
         own = normalize(f"{self.document.title} {self.document.item.everyday} {self.document.item.phrasings}")
-        asked = particulars(read_query(read_aspects(question).matter, {}))
+        asked = particulars(matter_of(question))
         points = [each for each in asked if not each.subject and len(each.spellings[0]) > 1 and each.presence(own) < 1]
         faq = normalize(self.articles[Field.FAQ].text)
         return any(each.presence(faq) == 1 for each in points)

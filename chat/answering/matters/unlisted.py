@@ -7,9 +7,8 @@ import rjieba
 from chat.answering.matters.words import pattern
 from knowledge.models import Region
 from knowledge.regions import all_regions, names_of, regions_served
+from knowledge.search.question.aspects import LAST_CHARACTERS
 from knowledge.text.spelling import normalize
-
-LAST_CHARACTERS = 300
 
 
 def unlisted_district_in(text: str, knowledge_base_ids: Sequence[int]) -> Region | None:

@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 
-from chat.answering.matters.words import pattern
+from chat.answering.matters.words import matter_of, pattern
 from knowledge.items.fields import AMOUNT, Field
 from knowledge.items.finding import Candidate, Certainty, Matter
 from knowledge.models import ServiceItem
 from knowledge.search import Retrieval
-from knowledge.search.question.aspects import read_aspects
-from knowledge.search.question.query import Concept, read_query
+from knowledge.search.question.query import Concept
 from knowledge.text.spelling import normalize
 from knowledge.text.titles import spoken_key, title_key
 
@@ -36,26 +35,24 @@ def documents_fit_better(question: str, matter: Matter, retrieval: Retrieval) ->
         return bool(retrieval.hits or retrieval.regions or (retrieval.choices and not matter.candidates))
     if not retrieval.hits:
         return False
-    concepts = _concepts_of(question)
-    by_item, by_text = _explained(concepts, _words_for(matter.candidates[0])), _by_text(concepts, retrieval)
     rest = normalize(question).replace(normalize(matter.candidates[0].name), "")
     if pattern("about_rules").search(rest) or AMOUNT in matter.fields:
-        return by_text > by_item - LEAD
+        return documents_cover(question, matter.candidates[0], retrieval)
     if retrieval.relevance < SOUND_RELEVANCE or not set(matter.fields) <= COMMON_FIELDS:
         return False
+    concepts = matter_of(question).concepts
+    by_item = _explained(concepts, _words_for(matter.candidates[0]))
     if matter.certainty is Certainty.SEVERAL and matter.fields:
         return _explained(concepts, retrieval.hits[0].article.document.title) >= by_item
-    return by_text > by_item + (LEAD if matter.fields or pattern("errand").search(rest) else 0)
+    return _by_text(concepts, retrieval) > by_item + (LEAD if matter.fields or pattern("errand").search(rest) else 0)
 
 
 def documents_cover(question: str, item: Candidate, retrieval: Retrieval) -> bool:
-    """Whether they speak of a matter whose item only other districts have."""
-    concepts = _concepts_of(question)
-    return bool(retrieval.hits) and _by_text(concepts, retrieval) > _explained(concepts, _words_for(item)) - LEAD
-
-
-def _concepts_of(question: str) -> Sequence[Concept]:
-    return read_query(read_aspects(question).matter, {}).concepts
+    """Whether they explain the question nearly as well as the item does."""
+    if not retrieval.hits:
+        return False
+    concepts = matter_of(question).concepts
+    return _by_text(concepts, retrieval) > _explained(concepts, _words_for(item)) - LEAD
 
 
 def _by_text(concepts: Sequence[Concept], retrieval: Retrieval) -> float:

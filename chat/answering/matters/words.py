@@ -1,10 +1,13 @@
-"""The patterns of words.toml."""
+"""The patterns of words.toml, and small readings of a message."""
 
 import re
 import tomllib
 from functools import cache
 from importlib.resources import files
 
+from chat.models.memory import Request
+from knowledge.search.question.aspects import read_aspects
+from knowledge.search.question.query import Query, read_query
 from knowledge.text.spelling import normalize, squeeze
 
 
@@ -20,6 +23,16 @@ def plain(text: str) -> str:
 def gist(text: str) -> str:
     """Without the words that a short reply is wrapped in: 那就第二个吧."""
     return pattern("around").sub("", plain(text))
+
+
+def is_bare(request: Request) -> bool:
+    """It asks neither for a field nor how to get the matter done."""
+    return not request.fields and not pattern("errand").search(request.question)
+
+
+def matter_of(question: str) -> Query:
+    """Without the words that ask for fields."""
+    return read_query(read_aspects(question).matter, {})
 
 
 def unwrapped(text: str) -> list[str]:

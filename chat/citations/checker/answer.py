@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import islice
 
 from chat.citations.checker.checker import LONGEST_CLAIM, Checker, Examined
 from chat.citations.checker.inference.inferring import infer
@@ -63,10 +62,14 @@ class AnswerChecker:
     @cached_property
     def _about_the_facts(self) -> set[int]:
         """The first passage with a threshold for one of the asker's figures, for an inference that cites none."""
+        if not self._facts:
+            return set()
         unrelated = self.rules.matters.unrelated("")
         likeliest = [each for each in self.rules.library.sources if each.number not in unrelated][:_LIKELIEST]
-        fitting = (each for each in likeliest if any(comparisons(each.provisions[:_MOST_PROVISIONS], self._facts)))
-        return {each.number for each in islice(fitting, 1)} if self._facts else set()
+        for source in likeliest:
+            if any(comparisons(source.provisions[:_MOST_PROVISIONS], self._facts)):
+                return {source.number}
+        return set()
 
     def add(self, text: str, lead_in: str, hints: tuple[int, ...], is_marked_advice: bool) -> Entry:
         before = "。".join(entry.text for entry in self._entries[-2:])

@@ -77,11 +77,16 @@ def _tells_own_case(question: str) -> bool:
 def _is_worded_as_sum(examined: Examined) -> bool:
     """By its words, or as a day that its source does not have, given in reply to a day."""
     text = fold(examined.statement.original)
-    stated, asked = stated_values(text), asker_values(examined.statement.question)
+    stated = stated_values(text)
+    if stated and _RECKONS.search(text):
+        return True
     provisions = examined.alignment.provisions if examined.alignment else []
-    new = [value for value in stated if not any(is_among(value, each.source.values) for each in provisions)]
-    days = [any(isinstance(each, Day) and each.day for each in values) for values in (new, asked)]
-    return bool(stated and _RECKONS.search(text)) or all(days)
+    has_a_new_day = any(not any(is_among(day, each.source.values) for each in provisions) for day in _days(stated))
+    return has_a_new_day and bool(_days(asker_values(examined.statement.question)))
+
+
+def _days(values: Sequence[Value]) -> list[Day]:
+    return [each for each in values if isinstance(each, Day) and each.day]
 
 
 def _may_be_sum(statement: Statement) -> bool:

@@ -24,9 +24,9 @@ def decide(alignment: Alignment, hints: Sequence[int] = ()) -> Finding:
         return Finding(Verdict.SUPPORTED, Reason.REWORDING, evidence, disagreeing=disagreeing(alignment))
     if asked := _period_asked_for(alignment):
         return Finding(Verdict.CONFLICT, Reason.NUMBER, (asked.evidence,), "回答说的期限与原文不同")
-    restated = [pair for pair in alignment.pairs if _restates(pair, alignment, hints)]
     if raised and all(objection.reason is Reason.MATTER for objection in raised):
         return Finding(Verdict.UNSUPPORTED, Reason.MATTER, detail=raised[0].detail)
+    restated = [pair for pair in alignment.pairs if _restates(pair, alignment, hints)]
     for objection in raised:
         if objection.pair.clause in [pair.clause for pair in restated] and _contradicts(objection, alignment):
             return Finding(Verdict.CONFLICT, objection.reason, whole([objection.pair.provision]), objection.detail)

@@ -1,6 +1,7 @@
 """Whether the best articles are about the question at all. Scores can't say: something always comes first."""
 
 import math
+from collections.abc import Sequence
 
 import rjieba
 
@@ -27,7 +28,7 @@ WEIGHTS = {
     "closeness": 1.6,
 }
 BIAS = -6.8
-FEW = 3
+FEW = 3  # the things that a short question mentions
 # On keywords alone, the words stand in for the closeness that usually goes with them.
 USUAL_CLOSENESS, CLOSENESS_PER_WORDS = 0.65, 0.7
 # An English question shares no words with Chinese documents, so its meaning must decide alone.
@@ -56,8 +57,11 @@ def _names_an_unknown_matter(collection: Collection, query: Query) -> bool:
     matters = [[each for each in things if each.spellings[0] in subject] for subject in query.subjects]
     matters += [[each] for each in things if each.subject]
     matters = [words for words in matters if words] or [[each] for each in things if _is_a_name(each)]
-    unknown = {each for each in things if not any(len(collection.rows_holding(word)) for word in each.spellings)}
-    return bool(matters) and all(unknown.intersection(words) for words in matters)
+    return bool(matters) and all(any(_is_unknown(collection, each.spellings) for each in words) for words in matters)
+
+
+def _is_unknown(collection: Collection, spellings: Sequence[str]) -> bool:
+    return not any(len(collection.rows_holding(word)) for word in spellings)
 
 
 def _is_a_name(concept: Concept) -> bool:
@@ -69,7 +73,7 @@ def _is_a_name(concept: Concept) -> bool:
 def _signs(collection: Collection, query: Query, hits: list[Hit]) -> dict[str, float]:
     concepts, best = query.concepts, hits[0]
     subjects = [concept for concept in concepts if concept.subject]
-    unknown = [not any(len(collection.rows_holding(word)) for word in c.spellings[:2]) for c in subjects]
+    unknown = [_is_unknown(collection, concept.spellings[:2]) for concept in subjects]
     total = sum(concept.weight for concept in concepts) + 0.3
     headings = [_heading(hit.article) for hit in hits[:3]]
     texts = [heading + normalize(hit.article.text) for heading, hit in zip(headings, hits, strict=False)]

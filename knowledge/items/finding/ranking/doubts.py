@@ -94,11 +94,13 @@ def _is_another_kind(reading: Reading, index: Index, row: int, rivals: Sequence[
     """Whether the message names another kind than the item's, or none while a rival is for another."""
     words = " ".join([reading.text, *(next(iter(each.meanings), "") for each in reading.mentions)])
     for group in kinds():
-        own, said = _kinds_in(index.names[row], group), _kinds_in(words, group)
-        if own and said and own.isdisjoint(said) and not reading.is_story:
+        if not (own := _kinds_in(index.names[row], group)):
+            continue
+        said = _kinds_in(words, group)
+        if said and own.isdisjoint(said) and not reading.is_story:
             return True
         others = [rival for rival in rivals if _kinds_in(index.names[rival], group) - own]
-        if own and not said and others:
+        if not said and others:
             fit = index.accounting_for(reading.mentions)
             if fit[others].max() + SLIGHT >= fit[row]:
                 return True
